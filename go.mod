@@ -1,0 +1,3 @@
+module github.com/thawcheck/thawcheck
+
+go 1.26.8

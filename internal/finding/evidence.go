@@ -1,0 +1,71 @@
+package finding
+
+// Evidence is what one analyzer returns. Its Findings are candidates: a call
+// may have one for each origin and rule, and the scan keeps the worst.
+type Evidence struct {
+	Findings  []Finding
+	Loads     []Load
+	Endpoints []Endpoint
+	Restores  []Restore
+	Contracts []Contract
+	Gaps      []Gap
+}
+
+// Add appends another analyzer's evidence.
+func (e *Evidence) Add(other *Evidence) {
+	e.Findings = append(e.Findings, other.Findings...)
+	e.Loads = append(e.Loads, other.Loads...)
+	e.Endpoints = append(e.Endpoints, other.Endpoints...)
+	e.Restores = append(e.Restores, other.Restores...)
+	e.Contracts = append(e.Contracts, other.Contracts...)
+	e.Gaps = append(e.Gaps, other.Gaps...)
+}
+
+// Load is one code-capable load, safe or not.
+type Load struct {
+	Location Location
+	Function string
+	Sink     string
+	Origins  []Origin // worst first
+	Guards   []Guard
+	Level    Level  // of the worst finding that it earns; zero when it is harmless
+	Reason   string // the verdict, as a short phrase
+}
+
+// Endpoint is a request handler whose input reaches a code-capable load.
+type Endpoint struct {
+	Location Location // of the handler
+	Handler  string
+	Route    string   // such as "POST /tools"; empty when it is not visible
+	Auth     []string // the authentication visible on the handler
+	Sinks    []Location
+}
+
+// Restore is a function in which stored data chooses the decoder, the class or
+// the attribute names of a live object.
+type Restore struct {
+	Location  Location
+	Function  string
+	Effect    string // such as "unpickles its input"
+	Operation Location
+	Origin    Origin
+}
+
+// Contract is a writer and a reader that share a channel.
+type Contract struct {
+	Channel        string // such as "store key `plan`"
+	Writer, Reader ContractEnd
+	Mismatch       string // empty when the two agree
+}
+
+// ContractEnd is one side of a Contract.
+type ContractEnd struct {
+	Location Location
+	Chain    []string // in the order applied, such as pickle, base64, stdout
+}
+
+// Gap is a file or region that was not analysed.
+type Gap struct {
+	Location Location // Start.Line is 0 when it is the whole file
+	Reason   string
+}

@@ -1,0 +1,55 @@
+package finding
+
+// Report is the settled outcome of one scan, with every list in a fixed order.
+type Report struct {
+	Evidence // Findings holds one result per call, at or above the level asked for
+
+	Root       string  // the absolute folder that paths are relative to
+	Rules      []*Rule // the rules that were enabled
+	Suppressed []Suppressed
+	Fixed      []Finding // in the baseline, and gone
+	Policy     []PolicyResult
+	Coverage   Coverage
+	Provenance Provenance
+}
+
+// Suppressed is a finding that a comment or a trusted origin silenced.
+type Suppressed struct {
+	Finding Finding
+	Reason  string
+}
+
+// PolicyResult is the outcome of one key of a policy file.
+type PolicyResult struct {
+	Key, Value string // such as "loader.execute_bundled_scripts" and "false"
+	Status     PolicyStatus
+	Detail     string
+	Breaches   []Location
+}
+
+// PolicyStatus says whether a policy key holds.
+type PolicyStatus string
+
+// The outcomes of a policy key.
+const (
+	Met         PolicyStatus = "met"
+	Broken      PolicyStatus = "broken"
+	NeedsPerson PolicyStatus = "needs-confirmation"
+)
+
+// Coverage counts what a scan looked at and what it left out.
+type Coverage struct {
+	Scanned  int      // files read
+	Tests    int      // test files left out
+	Excluded []string // files and folders left out by a pattern or as virtual environments
+	Hidden   int      // findings below the level asked for
+}
+
+// Provenance is what someone needs to reproduce a scan.
+type Provenance struct {
+	Version string
+	Commit  string // empty outside a repository
+	Dirty   bool   // the work tree differs from Commit
+	Config  string // the config file obeyed, if any
+	Command []string
+}

@@ -1,0 +1,7 @@
+package ir
+
+// File is one Python file.
+type File struct {
+	Text   string
+	Module *Scope
+}

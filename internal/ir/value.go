@@ -1,0 +1,116 @@
+// Package ir lowers one Python file to a graph of values, in which each read
+// of a variable points at the definitions that reach it. It knows nothing of
+// other files or of any library, so a lowered file can be kept between scans.
+//
+// A file is lowered a piece at a time: the module, each class outside a
+// function, and each outermost function, when a question first needs it.
+package ir
+
+// Op is what a Value does. Each comment names the fields that the op uses.
+type Op uint8
+
+// The operations. `await x`, `(x)` and a walrus's own value lower to x itself.
+const (
+	OpUnknown Op = iota // damaged code, or what a `yield` receives; Args are any operands
+	OpConst             // a literal: Const, and its decoded value in Name
+	OpName              // a read of Var; X is the reaching OpBind or OpPhi, nil if there is none
+	OpGlobal            // a read of the module-level or built-in Name, where no local definition is known
+	OpBind              // Var = X, or `Var: Y = X`; X is nil for a bare annotation
+	OpPhi               // one of Args, each arriving through its Arg.Region; also `a if c else b`
+	OpParam             // the argument given for Param; an OpBind names it
+	OpImport            // the module Name, with the leading dots of a relative import
+	OpFunc              // a def or lambda: Def
+	OpClass             // a class statement: Def
+	OpAttr              // X.Name; `from m import n` is an OpAttr of an OpImport
+	OpIndex             // X[Y]
+	OpSlice             // X[a:b:c]; Args are the bounds that are given
+	OpCall              // X(Args); also a decorator applied to its OpFunc or OpClass
+	OpTuple             // a tuple of Args
+	OpList              // a list of Args; a comprehension or generator has one Arg, of kind Repeated
+	OpSet               // a set of Args
+	OpDict              // a dict of Args, each with its Key or of kind DoubleStar
+	OpFormat            // an f-string, t-string or run of adjacent literals with one; Args are its pieces
+	OpBinary            // X Name Y, as in X + Y; `x += y` is an OpBind or OpStore of one
+	OpLogic             // X and Y, X or Y; Name is the operator
+	OpUnary             // Name X, as in `not X`; a negative number is an OpConst
+	OpCompare           // X Name Y, as in `X not in Y`; a chain is an OpLogic of these
+	OpElement           // an item that iterating over X gives
+	OpUnpack            // item Index of X, counted from the end when negative; `*rest` is an OpSlice
+	OpEnter             // what `with X as ...` binds
+	OpCaught            // the exception that `except X as ...` binds; X may be nil
+	OpStore             // X = Y, where X is an OpAttr or OpIndex; Args holds the annotation, if any
+	OpDelete            // del X, where X is an OpAttr or OpIndex
+	OpReturn            // return X; X is nil for a bare return; a lambda's body is one
+	OpYield             // yield X; `yield from y` yields an OpElement of y
+	OpRaise             // raise X; X may be nil
+)
+
+// ConstKind is the type of a literal.
+type ConstKind uint8
+
+// The kinds of literal. Value.Name holds "True", "None", a number's digits,
+// or the content of a string with its escapes decoded.
+const (
+	NotConst ConstKind = iota
+	None
+	Bool
+	Number
+	String
+	Bytes
+	Ellipsis
+)
+
+// Value is one expression, binding or effect. It never changes once its piece
+// of the file is lowered.
+type Value struct {
+	Op         Op
+	Const      ConstKind
+	Index      int32
+	Start, End int32 // byte offsets in the file's text
+	Order      int32 // rises with evaluation order inside one lowered piece
+	Name       string
+	X, Y       *Value
+	Args       []Arg
+	Var        *Var
+	Param      *Param
+	Def        *Scope
+	Scope      *Scope   // where it is evaluated
+	Region     *Region  // what is known to hold when it is; never nil
+	Users      []*Value // the values that have it as X, Y, an Arg or a Key
+}
+
+// ArgKind says how an Arg is passed or placed.
+type ArgKind uint8
+
+// The kinds of Arg.
+const (
+	Plain      ArgKind = iota
+	Keyword            // Name=Value
+	Star               // *Value
+	DoubleStar         // **Value
+	Repeated           // each item of a comprehension
+)
+
+// Arg is an argument of a call, an item of a display or an edge of an OpPhi.
+type Arg struct {
+	Kind   ArgKind
+	Name   string
+	Key    *Value
+	Value  *Value
+	Region *Region // on an edge of an OpPhi
+}
+
+// Var is one variable of one scope. A comprehension's variables are Vars of
+// the enclosing scope that Scope.Vars does not list.
+//
+// A read from a nested function has as its X an OpPhi of all of Binds. A
+// function or class reads module variables as OpGlobal, and writes them as an
+// OpBind whose Var has Global set; no lowered piece changes another's Var.
+type Var struct {
+	Name   string
+	Scope  *Scope
+	Global bool     // declared `global` in Scope
+	Binds  []*Value // every OpBind, those under `nonlocal` included
+	Reads  []*Value // every OpName, those of nested functions included
+	Final  *Value   // in a module or class: the definition that reaches its end
+}
