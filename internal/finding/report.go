@@ -9,6 +9,7 @@ type Report struct {
 	Suppressed []Suppressed
 	Fixed      []Finding // in the baseline, and gone
 	Policy     []PolicyResult
+	Answers    []Answer // only from `thawcheck artifact`
 	Coverage   Coverage
 	Provenance Provenance
 }
