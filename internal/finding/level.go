@@ -15,16 +15,25 @@ const (
 	Note Level = iota + 1
 	Warning
 	Error
+	Never // above every finding; only a threshold
 )
 
-var levelNames = []string{"", "note", "warning", "error"}
+var levelNames = []string{"", "note", "warning", "error", "never"}
 
 func (l Level) String() string { return levelNames[l] }
 
 // ParseLevel reads a level's name.
 func ParseLevel(name string) (Level, error) {
-	if i := slices.Index(levelNames, name); i > 0 {
+	if i := slices.Index(levelNames, name); i > 0 && Level(i) != Never {
 		return Level(i), nil
 	}
 	return 0, fmt.Errorf("unknown level %q: use note, warning or error", name)
+}
+
+// ParseThreshold reads the level at which a scan fails, which may be "never".
+func ParseThreshold(name string) (Level, error) {
+	if i := slices.Index(levelNames, name); i > 0 {
+		return Level(i), nil
+	}
+	return 0, fmt.Errorf("unknown level %q: use note, warning, error or never", name)
 }

@@ -1,17 +1,32 @@
 package finding
 
+import "slices"
+
 // Report is the settled outcome of one scan, with every list in a fixed order.
 type Report struct {
 	Evidence // Findings holds one result per call, at or above the level asked for
 
 	Root       string  // the absolute folder that paths are relative to
 	Rules      []*Rule // the rules that were enabled
+	Level      Level   // the lowest level shown
+	FailOn     Level   // the lowest level that fails the scan
 	Suppressed []Suppressed
 	Fixed      []Finding // in the baseline, and gone
 	Policy     []PolicyResult
 	Answers    []Answer // only from `thawcheck artifact`
 	Coverage   Coverage
 	Provenance Provenance
+}
+
+// Fresh returns the findings that count: with a baseline or a git revision to
+// compare with, only the new ones.
+func (r *Report) Fresh() []Finding {
+	return slices.DeleteFunc(slices.Clone(r.Findings), func(f Finding) bool { return f.Baseline == Unchanged })
+}
+
+// Fails reports whether a fresh finding is at or above FailOn.
+func (r *Report) Fails() bool {
+	return slices.ContainsFunc(r.Fresh(), func(f Finding) bool { return f.Level >= r.FailOn })
 }
 
 // Suppressed is a finding that a comment or a trusted origin silenced.

@@ -1,0 +1,40 @@
+// Package analyzers lists every family of rules.
+package analyzers
+
+import (
+	"slices"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+)
+
+// Family is one analyzer and the rules that it reports.
+type Family struct {
+	Title    string
+	Analyzer *analysis.Analyzer // nil when the scan itself reports the rules
+	Rules    []*finding.Rule
+}
+
+// Families holds every family, in the order of the manual.
+var Families = []Family{
+	// {"Deserialization", deserialize.Analyzer, deserialize.Rules},
+}
+
+// Rules returns every rule, in the order of the manual.
+func Rules() []*finding.Rule {
+	var rules []*finding.Rule
+	for _, family := range Families {
+		rules = append(rules, family.Rules...)
+	}
+	return rules
+}
+
+// Rule returns the rule with the given ID, or nil.
+func Rule(id string) *finding.Rule {
+	rules := Rules()
+	if i := slices.IndexFunc(rules, func(r *finding.Rule) bool { return r.ID == id }); i >= 0 {
+		return rules[i]
+	}
+	return nil
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/scan"
+)
+
+// addProjectFlags adds the flags of every command that reads a Python project.
+func addProjectFlags(cmd *cobra.Command, opts *scan.Options) {
+	flags := cmd.Flags()
+	flags.StringArrayVar(&opts.Exclude, "exclude", nil, "leave out what matches this `GLOB`; may be repeated")
+	flags.BoolVar(&opts.IncludeTests, "include-tests", false, "scan test code too")
+	flags.StringArrayVar(&opts.Models, "models", nil, "read more library models from this `FILE`; may be repeated")
+	flags.StringVar(&opts.Config, "config", "", "obey this config `FILE` instead of the project's")
+	flags.BoolVar(&opts.Isolated, "isolated", false, "obey nothing in the scanned tree: no config, ignore files or suppressions")
+}
+
+// scan runs a scan of paths with what the process adds to opts.
+func (e *env) scan(cmd *cobra.Command, paths []string, opts scan.Options) (*finding.Report, error) {
+	dir, err := os.Getwd()
+	if err != nil {
+		return nil, fmt.Errorf("cannot find the working folder: %w", err)
+	}
+	opts.Dir, opts.Paths = dir, paths
+	opts.IndexOff = e.getenv("THAWCHECK_INDEX") == "off"
+	opts.Version = buildVersion()
+	opts.Command = append([]string{"thawcheck"}, e.args...)
+	if e.isTerminal(e.stderr) {
+		meter := startProgress(e.stderr, progressDelay)
+		defer meter.stop()
+		opts.Progress = meter.setStage
+	}
+	return scan.Run(cmd.Context(), opts)
+}
+
+// addChoiceFlag adds a flag that takes one of a few words; the first is the default.
+func addChoiceFlag(cmd *cobra.Command, value *string, name, usage string, choices ...string) {
+	*value = choices[0]
+	cmd.Flags().Var(&choiceFlag{value, choices}, name, usage+": "+listOr(choices))
+	completeWith(cmd, name, choices)
+}
+
+type choiceFlag struct {
+	value   *string
+	choices []string
+}
+
+func (f *choiceFlag) String() string { return *f.value }
+func (f *choiceFlag) Type() string   { return "NAME" }
+
+func (f *choiceFlag) Set(word string) error {
+	if !slices.Contains(f.choices, word) {
+		return fmt.Errorf("use %s", listOr(f.choices))
+	}
+	*f.value = word
+	return nil
+}
+
+func listOr(words []string) string {
+	last := len(words) - 1
+	return strings.Join(words[:last], ", ") + " or " + words[last]
+}
+
+func completeWith(cmd *cobra.Command, flag string, words []string) {
+	// This fails only for a flag that does not exist, which the completion tests would show.
+	_ = cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp))
+}

@@ -1,0 +1,126 @@
+package main
+
+import (
+	"bytes"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+)
+
+// output is where one result goes: stdout, or a file that is replaced in one step.
+type output struct {
+	env  *env
+	name string // as typed; empty for stdout
+}
+
+// openOutput checks that name can be written, so that a mistake costs no
+// scan. It changes nothing. The names "" and "-" mean stdout.
+func (e *env) openOutput(name string) (*output, error) {
+	if name == "" || name == "-" {
+		return &output{env: e}, nil
+	}
+	o := &output{env: e, name: name}
+	return o, o.explain(probe(name))
+}
+
+func (o *output) isStdout() bool { return o.name == "" }
+
+// write delivers all that produce writes, or nothing.
+func (o *output) write(produce func(io.Writer) error) error {
+	if o.isStdout() {
+		return o.env.print(produce)
+	}
+	var buffer bytes.Buffer
+	if err := produce(&buffer); err != nil {
+		return o.explain(err)
+	}
+	return o.explain(replace(o.name, buffer.Bytes()))
+}
+
+func (o *output) explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	return fmt.Errorf("cannot write %s: %w", o.name, cause(err))
+}
+
+func probe(name string) error {
+	switch info, err := os.Stat(name); {
+	case errors.Is(err, fs.ErrNotExist) && os.IsPathSeparator(name[len(name)-1]), err == nil && info.IsDir():
+		return errors.New("it is a folder")
+	case errors.Is(err, fs.ErrNotExist):
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return nil
+	default:
+		// A rename would replace even a read-only file.
+		file, err := os.OpenFile(name, os.O_WRONLY, 0)
+		if err != nil {
+			return err
+		}
+		_ = file.Close()
+	}
+	draft, err := createDraft(name)
+	if errors.Is(err, fs.ErrNotExist) {
+		return fmt.Errorf("the folder %s does not exist", filepath.Dir(name))
+	}
+	if err != nil {
+		return err
+	}
+	return errors.Join(draft.Close(), os.Remove(draft.Name()))
+}
+
+// replace writes a draft beside the file and renames it. A symbolic link is
+// replaced, not followed, since a scanned checkout may have planted it.
+func replace(name string, data []byte) error {
+	info, statErr := os.Stat(name)
+	if statErr == nil && isStream(name, info) {
+		return appendTo(name, data)
+	}
+	draft, err := createDraft(name)
+	if err != nil {
+		return err
+	}
+	if statErr == nil {
+		_ = draft.Chmod(info.Mode().Perm()) // some file systems have no modes
+	}
+	if err = finish(draft, data); err == nil {
+		err = os.Rename(draft.Name(), name)
+	}
+	if err != nil {
+		_ = os.Remove(draft.Name())
+	}
+	return err
+}
+
+// isStream reports whether name is a device, a pipe or an open descriptor, which a rename would destroy.
+func isStream(name string, info fs.FileInfo) bool {
+	folder := filepath.Dir(name)
+	return !info.Mode().IsRegular() || folder == "/dev" || folder == "/dev/fd"
+}
+
+func appendTo(name string, data []byte) error {
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	return finish(file, data)
+}
+
+func createDraft(name string) (*os.File, error) {
+	draft := filepath.Join(filepath.Dir(name), ".thawcheck-"+rand.Text()[:12]+".tmp")
+	return os.OpenFile(draft, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+}
+
+func finish(file *os.File, data []byte) error {
+	_, err := file.Write(data)
+	if closeErr := file.Close(); err == nil {
+		err = closeErr
+	}
+	return err
+}

@@ -1,0 +1,71 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/spf13/cobra"
+)
+
+// Exit codes.
+const (
+	exitClean       = 0
+	exitFindings    = 1
+	exitFailure     = 2
+	exitInterrupted = 130
+)
+
+// errFindings ends a command with exitFindings and no further message.
+var errFindings = errors.New("findings at or above the failing level")
+
+// env is all that a command takes from its process.
+type env struct {
+	args           []string
+	stdin          io.Reader
+	stdout, stderr io.Writer
+	getenv         func(string) string
+}
+
+func newRootCommand(e *env) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "thawcheck",
+		Short: "Trace untrusted data into pickle and its relatives in Python agent code",
+		Long: `thawcheck traces untrusted data into pickle and its relatives in Python agent
+code. It never imports or runs what it reads.
+
+Exit status: 0 when nothing fails the check, 1 for findings, 2 when the check
+could not be done.`,
+		Version:       buildVersion(),
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	root.SetVersionTemplate("thawcheck {{.Version}}\n")
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
+	})
+	root.AddCommand(newVersionCommand(e))
+	return root
+}
+
+// run executes a command line and returns the exit code.
+func run(ctx context.Context, e *env) int {
+	root := newRootCommand(e)
+	root.SetArgs(e.args)
+	root.SetIn(e.stdin)
+	root.SetOut(e.stdout)
+	root.SetErr(e.stderr)
+	switch err := root.ExecuteContext(ctx); {
+	case err == nil:
+		return exitClean
+	case errors.Is(err, errFindings):
+		return exitFindings
+	case ctx.Err() != nil:
+		e.tell("interrupted")
+		return exitInterrupted
+	default:
+		e.tell(err.Error())
+		return exitFailure
+	}
+}

@@ -1,0 +1,64 @@
+package main
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"syscall"
+
+	"golang.org/x/term"
+
+	"github.com/thawcheck/thawcheck/internal/render"
+)
+
+// print writes to stdout, all or nothing. A reader that has gone away, as
+// head does, is no failure.
+func (e *env) print(write func(io.Writer) error) error {
+	var buffer bytes.Buffer
+	if err := write(&buffer); err != nil {
+		return err
+	}
+	if _, err := buffer.WriteTo(e.stdout); err != nil && !errors.Is(err, syscall.EPIPE) {
+		return fmt.Errorf("cannot write to standard output: %w", cause(err))
+	}
+	return nil
+}
+
+// tell writes a message to stderr. It may quote the scanned tree.
+func (e *env) tell(message string) {
+	lines := strings.Split(strings.TrimRight(message, "\n"), "\n")
+	for i, line := range lines {
+		lines[i] = render.Visible(line)
+	}
+	_, _ = fmt.Fprintln(e.stderr, "thawcheck:", strings.Join(lines, "\n"))
+}
+
+// colour reports whether stdout should get colours.
+func (e *env) colour() bool {
+	if e.getenv("NO_COLOR") != "" {
+		return false
+	}
+	if force := e.getenv("FORCE_COLOR"); force != "" {
+		return force != "0"
+	}
+	return e.isTerminal(e.stdout)
+}
+
+func (e *env) isTerminal(stream any) bool {
+	file, ok := stream.(*os.File)
+	return ok && e.getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd()))
+}
+
+// cause drops the system call and the path from an error, for messages that name the file themselves.
+func cause(err error) error {
+	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
+		return pathErr.Err
+	}
+	if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
+		return linkErr.Err
+	}
+	return err
+}

@@ -1,0 +1,34 @@
+package scan
+
+import "github.com/thawcheck/thawcheck/internal/finding"
+
+// Options says what to scan and how. A field left at its zero value takes its
+// setting from the project's config, or else the default.
+type Options struct {
+	Dir      string            // the working folder, which relative paths start from
+	Paths    []string          // what to report on; default Dir
+	Overlays map[string]string // unsaved text by absolute path, read in place of the disk
+	Cache    *Cache            // work kept between scans, for editors
+
+	Level        finding.Level // the lowest level shown; default warning
+	FailOn       finding.Level // the lowest level that fails the scan; default error
+	Select       []string      // rule IDs, or patterns such as "deserialize-*"
+	Ignore       []string
+	Exclude      []string // globs
+	IncludeTests bool
+	Baseline     string // an earlier SARIF file
+	Since        string // a git revision
+	Models       []string
+	Policy       string
+	Config       string
+	Isolated     bool // obey nothing in the scanned tree
+
+	Everything bool // gather all evidence, even for rules that are hidden, as reports and the inventory need
+	IndexOff   bool // treat every file as if it mentioned every word
+
+	Provenance bool     // ask git for the commit, and whether the work tree differs from it
+	Version    string   // recorded in the report
+	Command    []string // recorded in the report
+
+	Progress func(stage string) // told what the scan is doing, from any goroutine
+}
