@@ -1,0 +1,55 @@
+// Package pass connects analyzers to the engine through go/analysis.
+package pass
+
+import (
+	"context"
+	"errors"
+	"reflect"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/flow"
+	"github.com/thawcheck/thawcheck/internal/manifest"
+	"github.com/thawcheck/thawcheck/internal/model"
+	"github.com/thawcheck/thawcheck/internal/program"
+	"github.com/thawcheck/thawcheck/internal/source"
+)
+
+// Input is the project under audit and the engine that answers questions about
+// it. The engine memoizes without locks, so analyzers run one at a time.
+type Input struct {
+	Context  context.Context
+	Project  *source.Project
+	Versions *manifest.Index
+	Models   *model.Set
+	Program  *program.Program
+	Tracer   *flow.Tracer
+	// Wants is false for a rule whose findings could not be shown.
+	Wants func(*finding.Rule) bool
+}
+
+// Inputs is the root of the analyzer graph. The driver supplies its result.
+var Inputs = &analysis.Analyzer{
+	Name:       "inputs",
+	Doc:        "the project under audit",
+	ResultType: reflect.TypeFor[*Input](),
+	Run: func(*analysis.Pass) (any, error) {
+		return nil, errors.New("thawcheck's analyzers need its own driver")
+	},
+}
+
+// NewAnalyzer makes an analyzer that returns its findings as its result, since
+// an analysis.Diagnostic has no level or flow.
+func NewAnalyzer(name, doc string, run func(*Input) *finding.Evidence) *analysis.Analyzer {
+	return &analysis.Analyzer{
+		Name:       name,
+		Doc:        doc,
+		Requires:   []*analysis.Analyzer{Inputs},
+		ResultType: reflect.TypeFor[*finding.Evidence](),
+		Run: func(p *analysis.Pass) (any, error) {
+			in := p.ResultOf[Inputs].(*Input)
+			return run(in), in.Context.Err()
+		},
+	}
+}
