@@ -3,6 +3,7 @@ package finding
 import (
 	"cmp"
 	"fmt"
+	"strings"
 )
 
 // Position is a place in a file as it is saved. All fields count from 1.
@@ -30,4 +31,21 @@ func (l Location) Compare(other Location) int {
 		cmp.Compare(l.End.Line, other.End.Line),
 		cmp.Compare(l.End.Column, other.End.Column),
 	)
+}
+
+// Text returns the part of Lines that the location covers.
+func (l Location) Text() string {
+	lastLine := strings.LastIndexByte(l.Lines, '\n') + 1
+	start := columnOffset(l.Lines, l.Start.Column)
+	end := lastLine + columnOffset(l.Lines[lastLine:], l.End.Column)
+	return l.Lines[start:max(start, end)]
+}
+
+func columnOffset(line string, column int) int {
+	for offset := range line {
+		if column--; column <= 0 {
+			return offset
+		}
+	}
+	return len(line)
 }

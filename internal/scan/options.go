@@ -9,6 +9,8 @@ type Options struct {
 	Paths    []string          // what to report on; default Dir
 	Overlays map[string]string // unsaved text by absolute path, read in place of the disk
 	Cache    *Cache            // work kept between scans, for editors
+	// DiskUnchanged promises that only Overlays differs from the last scan with this Cache.
+	DiskUnchanged bool
 
 	Level        finding.Level // the lowest level shown; default warning
 	FailOn       finding.Level // the lowest level that fails the scan; default error

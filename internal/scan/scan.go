@@ -4,16 +4,88 @@ package scan
 
 import (
 	"context"
-	"errors"
+	"fmt"
 
+	"github.com/thawcheck/thawcheck/analyzers"
 	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/git"
+	"github.com/thawcheck/thawcheck/internal/manifest"
+	"github.com/thawcheck/thawcheck/internal/model"
+	"github.com/thawcheck/thawcheck/internal/pass"
+	"github.com/thawcheck/thawcheck/internal/source"
 )
-
-// Cache keeps work between scans of one project. The zero Cache is ready to use.
-type Cache struct{}
 
 // Run scans. An error means that the scan could not be done; trouble with
 // single files is in the report's gaps.
-func Run(_ context.Context, _ Options) (*finding.Report, error) {
-	return nil, errors.New("the scan has no analyzers")
+func Run(ctx context.Context, opts Options) (*finding.Report, error) {
+	return run(ctx, opts, analyzers.Families)
+}
+
+func run(ctx context.Context, opts Options, families []analyzers.Family) (*finding.Report, error) {
+	s, err := newSettings(opts, families)
+	if err != nil {
+		return nil, err
+	}
+	in, err := s.load(ctx)
+	if err != nil {
+		return nil, err
+	}
+	evidence, err := s.analyse(in, families)
+	if err != nil {
+		return nil, err
+	}
+	report, err := s.settle(in, evidence)
+	if err != nil {
+		return nil, err
+	}
+	report.Provenance = s.provenance(ctx, in.Project.Layout)
+	return report, ctx.Err()
+}
+
+// load reads the project and the models, side by side.
+func (s *settings) load(ctx context.Context) (*pass.Input, error) {
+	var models *model.Set
+	modelsErr := make(chan error, 1)
+	go func() {
+		var err error
+		models, err = s.Cache.loadModels(s.Models)
+		modelsErr <- err
+	}()
+	s.Progress("finding files")
+	project, err := s.Cache.loadProject(ctx, source.Options{
+		Dir:           s.Dir,
+		Paths:         s.Paths,
+		Exclude:       s.Exclude,
+		IncludeTests:  s.IncludeTests,
+		Isolated:      s.Isolated,
+		IndexOff:      s.IndexOff,
+		Overlays:      s.Overlays,
+		DiskUnchanged: s.DiskUnchanged,
+		Progress:      s.reading,
+	})
+	if err := <-modelsErr; err != nil {
+		return nil, err
+	}
+	if err != nil {
+		return nil, err
+	}
+	return &pass.Input{Context: ctx, Project: project, Versions: manifest.Read(project), Models: models, Wants: s.wants}, nil
+}
+
+func (s *settings) reading(done, total int) {
+	if done%64 == 0 {
+		s.Progress(fmt.Sprintf("reading file %d of %d", done, total))
+	}
+}
+
+func (s *settings) provenance(ctx context.Context, layout source.Layout) finding.Provenance {
+	p := finding.Provenance{Version: s.Version, Command: s.Command, Config: s.Config}
+	if !s.Provenance || !layout.Repository {
+		return p
+	}
+	// Without git, the report just names no commit.
+	if repo, err := git.Open(ctx, layout.Dir); err == nil {
+		p.Commit, p.Dirty, _ = repo.Head(ctx)
+	}
+	return p
 }

@@ -1,0 +1,116 @@
+package scan
+
+import (
+	"cmp"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/thawcheck/thawcheck/analyzers"
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/policy"
+)
+
+// settings is Options with the config and the defaults filled in, and the
+// files that it names read, so that a mistake in them costs no scan.
+type settings struct {
+	Options
+	known   []*finding.Rule
+	enabled []*finding.Rule
+	levels  map[string]finding.Level // by rule ID
+	trusted []finding.Origin
+	policy  *policy.Policy
+}
+
+func newSettings(opts Options, families []analyzers.Family) (*settings, error) {
+	s := &settings{Options: opts}
+	for _, family := range families {
+		s.known = append(s.known, family.Rules...)
+	}
+	var err error
+	if s.Dir, err = filepath.Abs(s.Dir); err != nil {
+		return nil, err
+	}
+	s.fillDefaults()
+	if s.enabled, err = selectRules(s.known, s.Select, s.Ignore); err != nil {
+		return nil, err
+	}
+	s.Models = slices.Clone(s.Models)
+	for i, file := range s.Models {
+		s.Models[i] = s.locate(file)
+	}
+	if s.Policy != "" {
+		if s.policy, err = policy.Load(s.locate(s.Policy)); err != nil {
+			return nil, err
+		}
+	}
+	return s, nil
+}
+
+func (s *settings) fillDefaults() {
+	s.FailOn = cmp.Or(s.FailOn, finding.Error)
+	s.Level = min(cmp.Or(s.Level, finding.Warning), s.FailOn) // what fails the scan is never hidden
+	if s.Cache == nil {
+		s.Cache = &Cache{}
+	}
+	if s.Progress == nil {
+		s.Progress = func(string) {}
+	}
+}
+
+// locate makes a name that is relative to Dir usable by this process. Where it
+// can, it keeps the name as typed, for messages.
+func (s *settings) locate(name string) string {
+	if here, _ := filepath.Abs("."); here == s.Dir || filepath.IsAbs(name) {
+		return name
+	}
+	return filepath.Join(s.Dir, name)
+}
+
+func selectRules(known []*finding.Rule, selected, ignored []string) ([]*finding.Rule, error) {
+	chosen, err := matchAll(known, selected)
+	if err != nil {
+		return nil, fmt.Errorf("--select: %w", err)
+	}
+	dropped, err := matchAll(known, ignored)
+	if err != nil {
+		return nil, fmt.Errorf("--ignore: %w", err)
+	}
+	return slices.DeleteFunc(slices.Clone(known), func(r *finding.Rule) bool {
+		return len(chosen) > 0 && !slices.Contains(chosen, r) || slices.Contains(dropped, r)
+	}), nil
+}
+
+func matchAll(known []*finding.Rule, patterns []string) ([]*finding.Rule, error) {
+	var all []*finding.Rule
+	for _, pattern := range patterns {
+		if strings.TrimSpace(pattern) == "" {
+			continue
+		}
+		rules, err := finding.MatchRules(known, pattern)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, rules...)
+	}
+	return all, nil
+}
+
+// wants reports whether a rule's findings could make a difference.
+func (s *settings) wants(rule *finding.Rule) bool {
+	if !slices.Contains(s.enabled, rule) {
+		return false
+	}
+	lowest := s.Level
+	if s.policy != nil {
+		lowest = min(lowest, finding.Warning) // a warning can leave a policy unproven
+	}
+	return s.Everything || cmp.Or(s.levels[rule.ID], rule.MaxLevel()) >= lowest ||
+		slices.Contains(s.policy.Rules(policy.Source), rule.ID)
+}
+
+// ran lists the rules that the analyzers were asked for.
+func (s *settings) ran() []*finding.Rule {
+	return slices.DeleteFunc(slices.Clone(s.enabled), func(r *finding.Rule) bool { return !s.wants(r) })
+}
