@@ -1,0 +1,127 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+)
+
+// tally counts a report's findings. The levels count only fresh ones.
+type tally struct {
+	Errors     int `json:"errors"`
+	Warnings   int `json:"warnings"`
+	Notes      int `json:"notes"`
+	Unchanged  int `json:"unchanged"`
+	Fixed      int `json:"fixed"`
+	Suppressed int `json:"suppressed"`
+	Hidden     int `json:"hidden"`
+}
+
+func tallyOf(report *finding.Report) tally {
+	t := tally{Fixed: len(report.Fixed), Suppressed: len(report.Suppressed), Hidden: report.Coverage.Hidden}
+	for i := range report.Findings {
+		switch f := &report.Findings[i]; {
+		case f.Baseline == finding.Unchanged:
+			t.Unchanged++
+		case f.Level == finding.Error:
+			t.Errors++
+		case f.Level == finding.Warning:
+			t.Warnings++
+		default:
+			t.Notes++
+		}
+	}
+	return t
+}
+
+// Counts writes the numbers of findings as NAME=N lines, the form of a GitHub step's outputs.
+func Counts(w io.Writer, report *finding.Report) error {
+	t := tallyOf(report)
+	_, err := fmt.Fprintf(w, "errors=%d\nwarnings=%d\nnotes=%d\nfindings=%d\nunchanged=%d\nsuppressed=%d\n",
+		t.Errors, t.Warnings, t.Notes, t.Errors+t.Warnings+t.Notes, t.Unchanged, t.Suppressed)
+	return err
+}
+
+// Closing says in one line what was found, and what was left out.
+func Closing(report *finding.Report) string {
+	return strings.TrimSpace(outcome(report) + " " + omissions(report))
+}
+
+func (p *printer) closing(report *finding.Report) {
+	p.line(p.paint(bold, outcome(report)))
+	if text := omissions(report); text != "" {
+		p.paragraph("", 0, 0, "", text)
+	}
+}
+
+// phrases collects counts, skipping those that are zero.
+type phrases []string
+
+func (p *phrases) add(n int, noun, rest string) {
+	if n > 0 {
+		*p = append(*p, Count(n, noun)+rest)
+	}
+}
+
+func (p phrases) String() string {
+	if last := len(p) - 1; last > 0 {
+		return strings.Join(p[:last], ", ") + " and " + p[last]
+	}
+	return strings.Join(p, "")
+}
+
+func outcome(report *finding.Report) string {
+	t := tallyOf(report)
+	kind := ""
+	if t.Unchanged > 0 {
+		kind = "new "
+	}
+	var found phrases
+	found.add(t.Errors, kind+"error", "")
+	found.add(t.Warnings, kind+"warning", "")
+	found.add(t.Notes, kind+"note", "")
+	files := Count(report.Coverage.Scanned, "file")
+	var text string
+	switch {
+	case len(found) > 0:
+		text = fmt.Sprintf("Found %s in %s.", found, files)
+	case report.Coverage.Scanned == 0:
+		text = "Found no files to scan."
+	default:
+		text = fmt.Sprintf("No %sfindings in %s.", kind, files)
+	}
+	if t.Fixed > 0 {
+		text += fmt.Sprintf(" Fixed since the baseline: %s.", Count(t.Fixed, "finding"))
+	}
+	return text
+}
+
+func omissions(report *finding.Report) string {
+	t := tallyOf(report)
+	hidden := "note"
+	if report.Level > finding.Warning {
+		hidden = "milder finding"
+	}
+	gapFiles := map[string]bool{}
+	for _, gap := range report.Gaps {
+		gapFiles[gap.Location.Path] = true
+	}
+	var unshown, unscanned phrases
+	unshown.add(t.Unchanged, "unchanged finding", "")
+	unshown.add(t.Suppressed, "suppressed finding", "")
+	unshown.add(t.Hidden, hidden, " (--level note)")
+	unscanned.add(report.Coverage.Tests, "test file", " (--include-tests)")
+	unscanned.add(len(report.Coverage.Excluded), "excluded path", "")
+	unscanned.add(len(gapFiles), "file", " that could not be analysed in full")
+
+	var sentences []string
+	if len(unshown) > 0 {
+		sentences = append(sentences, fmt.Sprintf("Not shown: %s.", unshown))
+	}
+	if len(unscanned) > 0 {
+		sentences = append(sentences, fmt.Sprintf("Skipped: %s.", unscanned))
+	}
+	return strings.Join(sentences, " ")
+}
