@@ -45,6 +45,7 @@ could not be done.`,
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})
+	root.AddCommand(newLSPCommand(e))
 	root.AddCommand(newVersionCommand(e))
 	return root
 }

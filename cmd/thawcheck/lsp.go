@@ -1,0 +1,33 @@
+package main
+
+import (
+	"errors"
+
+	"github.com/spf13/cobra"
+
+	"github.com/thawcheck/thawcheck/internal/lsp"
+)
+
+func newLSPCommand(e *env) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "lsp",
+		Short: "Run the language server on standard input and output",
+		Long: `Run the language server on standard input and output. An editor starts it, and
+gets the findings of "thawcheck scan" for its unsaved text, under the project's
+config.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			if e.isTerminal(e.stdin) {
+				e.tell("waiting for an editor on standard input; press Ctrl-C to leave")
+			}
+			err := lsp.Serve(cmd.Context(), e.stdin, e.stdout, e.stderr, buildVersion())
+			if errors.Is(err, lsp.ErrNoShutdown) {
+				e.tell(err.Error())
+				return errFindings // the protocol asks for status 1
+			}
+			return err
+		},
+	}
+	cmd.Flags().Bool("stdio", true, "accepted because some editors pass it")
+	return cmd
+}

@@ -1,0 +1,56 @@
+package lsp
+
+import (
+	"net/url"
+	"path/filepath"
+	"strings"
+)
+
+// pathOf returns the absolute path that a file URI names, as the editor spells it.
+func pathOf(uri string) (string, bool) {
+	parsed, err := url.Parse(uri)
+	if err != nil || parsed.Scheme != "file" {
+		return "", false
+	}
+	path := parsed.Path
+	if parsed.Host != "" && parsed.Host != "localhost" {
+		path = "//" + parsed.Host + path
+		if filepath.VolumeName(path) == "" { // only Windows has paths to other machines
+			return "", false
+		}
+	} else if drive := strings.TrimPrefix(path, "/"); filepath.VolumeName(drive) != "" {
+		path = drive
+	}
+	path = filepath.Clean(path)
+	return path, filepath.IsAbs(path)
+}
+
+func uriOf(path string) string {
+	uri := url.URL{Scheme: "file", Path: filepath.ToSlash(path)}
+	if share, ok := strings.CutPrefix(uri.Path, "//"); ok {
+		uri.Host, uri.Path, _ = strings.Cut(share, "/")
+	}
+	if !strings.HasPrefix(uri.Path, "/") {
+		uri.Path = "/" + uri.Path
+	}
+	return uri.String()
+}
+
+// realPath resolves the links in as much of path as exists, so that the editor
+// and the scan have one name for a file, saved or not.
+func realPath(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	parent := filepath.Dir(path)
+	if parent == path {
+		return path
+	}
+	return filepath.Join(realPath(parent), filepath.Base(path))
+}
+
+// below returns path relative to folder, if it is the folder or lies in it.
+func below(folder, path string) (string, bool) {
+	relative, err := filepath.Rel(folder, path)
+	return relative, err == nil && filepath.IsLocal(relative)
+}
