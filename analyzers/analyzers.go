@@ -7,6 +7,7 @@ import (
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/suppress"
 )
 
 // Family is one analyzer and the rules that it reports.
@@ -19,6 +20,7 @@ type Family struct {
 // Families holds every family, in the order of the manual.
 var Families = []Family{
 	// {"Deserialization", deserialize.Analyzer, deserialize.Rules},
+	{"Suppressions", nil, suppress.Rules},
 }
 
 // Rules returns every rule, in the order of the manual.

@@ -24,8 +24,9 @@ func (r *Repo) Shallow(ctx context.Context) bool {
 	return out == "true"
 }
 
-// Blobs maps each file of a commit to the ID of its contents. A file that has
-// been renamed since, in a commit or in the index, is listed under its new path.
+// Blobs maps each file of a commit to the ID of its contents, and each
+// submodule, with a closing slash, to its commit. A file that has been
+// renamed since, in a commit or in the index, is listed under its new path.
 func (r *Repo) Blobs(ctx context.Context, commit string) (map[string]string, error) {
 	tree, err := r.run(ctx, nil, "ls-tree", "-r", "-z", commit)
 	if err != nil {
@@ -36,6 +37,8 @@ func (r *Repo) Blobs(ctx context.Context, commit string) (map[string]string, err
 		head, path, _ := strings.Cut(entry, "\t")
 		if _, id, ok := strings.Cut(head, " blob "); ok {
 			blobs[path] = id
+		} else if _, id, ok := strings.Cut(head, " commit "); ok {
+			blobs[path+"/"] = id
 		}
 	}
 	renames, err := r.run(ctx, nil, "diff-index", "--cached", "-z", "--name-status", "--find-renames", "--diff-filter=R",

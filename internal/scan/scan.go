@@ -22,7 +22,7 @@ func Run(ctx context.Context, opts Options) (*finding.Report, error) {
 }
 
 func run(ctx context.Context, opts Options, families []analyzers.Family) (*finding.Report, error) {
-	s, err := newSettings(opts, families)
+	s, err := newSettings(ctx, opts, families)
 	if err != nil {
 		return nil, err
 	}

@@ -2,28 +2,34 @@ package scan
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/thawcheck/thawcheck/analyzers"
+	"github.com/thawcheck/thawcheck/internal/baseline"
+	"github.com/thawcheck/thawcheck/internal/config"
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/policy"
+	"github.com/thawcheck/thawcheck/internal/since"
+	"github.com/thawcheck/thawcheck/internal/source"
 )
 
 // settings is Options with the config and the defaults filled in, and the
 // files that it names read, so that a mistake in them costs no scan.
 type settings struct {
 	Options
-	known   []*finding.Rule
-	enabled []*finding.Rule
-	levels  map[string]finding.Level // by rule ID
-	trusted []finding.Origin
-	policy  *policy.Policy
+	known    []*finding.Rule
+	enabled  []*finding.Rule
+	config   *config.Config
+	policy   *policy.Policy
+	baseline *baseline.Baseline // nil without one
+	changes  *since.Changes     // nil without Since
 }
 
-func newSettings(opts Options, families []analyzers.Family) (*settings, error) {
+func newSettings(ctx context.Context, opts Options, families []analyzers.Family) (*settings, error) {
 	s := &settings{Options: opts}
 	for _, family := range families {
 		s.known = append(s.known, family.Rules...)
@@ -32,11 +38,18 @@ func newSettings(opts Options, families []analyzers.Family) (*settings, error) {
 	if s.Dir, err = filepath.Abs(s.Dir); err != nil {
 		return nil, err
 	}
+	layout, err := source.FindLayout(s.Dir, s.Paths)
+	if err != nil {
+		return nil, err
+	}
+	if s.config, err = s.findConfig(layout); err != nil {
+		return nil, err
+	}
+	s.obeyConfig()
 	s.fillDefaults()
 	if s.enabled, err = selectRules(s.known, s.Select, s.Ignore); err != nil {
 		return nil, err
 	}
-	s.Models = slices.Clone(s.Models)
 	for i, file := range s.Models {
 		s.Models[i] = s.locate(file)
 	}
@@ -45,7 +58,52 @@ func newSettings(opts Options, families []analyzers.Family) (*settings, error) {
 			return nil, err
 		}
 	}
+	if s.Baseline != "" {
+		if s.baseline, err = baseline.Load(s.locate(s.Baseline)); err != nil {
+			return nil, err
+		}
+	}
+	if s.Since != "" {
+		if s.changes, err = since.Open(ctx, layout.Root, s.Since, s.Overlays); err != nil {
+			return nil, err
+		}
+	}
 	return s, nil
+}
+
+// findConfig reads the config that was named, or else the one nearest above all the paths.
+func (s *settings) findConfig(layout source.Layout) (*config.Config, error) {
+	switch {
+	case s.Config != "":
+		return config.Load(s.locate(s.Config), s.known)
+	case s.Isolated:
+		return new(config.Config), nil
+	}
+	return config.Find(s.Dir, s.Paths, layout.Dir, s.known)
+}
+
+// obeyConfig fills in what the options leave open. Lists add up, except that
+// Select starts afresh, so that a rule asked for by name always runs.
+func (s *settings) obeyConfig() {
+	c := s.config
+	if len(s.Select) == 0 {
+		s.Select, s.Ignore = c.Select, slices.Concat(c.Ignore, s.Ignore)
+	}
+	s.Exclude = slices.Concat(c.Exclude, s.Exclude)
+	s.Models = slices.Concat(c.Models, s.Models)
+	s.IncludeTests = s.IncludeTests || c.IncludeTests
+	s.Level = cmp.Or(s.Level, c.Level)
+	s.FailOn = cmp.Or(s.FailOn, c.FailOn)
+	s.Policy = cmp.Or(s.Policy, c.Policy)
+	s.Config = cmp.Or(s.Config, shortName(s.Dir, c.Path))
+}
+
+// shortName spells an absolute path from dir, so that a report does not depend on where the checkout is.
+func shortName(dir, path string) string {
+	if relative, err := filepath.Rel(dir, path); err == nil {
+		return filepath.ToSlash(relative)
+	}
+	return path
 }
 
 func (s *settings) fillDefaults() {
@@ -106,7 +164,7 @@ func (s *settings) wants(rule *finding.Rule) bool {
 	if s.policy != nil {
 		lowest = min(lowest, finding.Warning) // a warning can leave a policy unproven
 	}
-	return s.Everything || cmp.Or(s.levels[rule.ID], rule.MaxLevel()) >= lowest ||
+	return s.Everything || s.config.MaxLevel(rule) >= lowest ||
 		slices.Contains(s.policy.Rules(policy.Source), rule.ID)
 }
 

@@ -2,7 +2,7 @@ package scan
 
 import (
 	"cmp"
-	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
 
@@ -10,6 +10,7 @@ import (
 	"github.com/thawcheck/thawcheck/internal/pass"
 	"github.com/thawcheck/thawcheck/internal/policy"
 	"github.com/thawcheck/thawcheck/internal/source"
+	"github.com/thawcheck/thawcheck/internal/suppress"
 )
 
 // settle turns the analyzers' candidates into the report.
@@ -25,11 +26,23 @@ func (s *settings) settle(in *pass.Input, evidence *finding.Evidence) (*finding.
 		Coverage: project.Coverage,
 	}
 	candidates := s.candidates(project, evidence.Findings)
+	comments := s.suppressions(in)
+	candidates = append(candidates, s.candidates(project, comments.Invalid(candidates, s.known, s.ran()))...)
+	rank(candidates)
 	fingerprint(project, candidates)
-	candidates, report.Suppressed = s.silence(candidates)
+	candidates, report.Suppressed = s.silence(candidates, comments, project.Root)
 	report.Policy = s.policy.Enforce(policy.Source, candidates, s.ran())
 
-	for _, f := range onePerCall(candidates, s.Level) {
+	results := onePerCall(candidates, s.Level)
+	if s.baseline != nil {
+		report.Fixed = s.baseline.Compare(results, report.Suppressed, s.sought(project))
+	}
+	if s.changes != nil {
+		if err := s.changes.Mark(in.Context, results); err != nil {
+			return nil, err
+		}
+	}
+	for _, f := range results {
 		if f.Level < s.Level {
 			report.Coverage.Hidden++
 			continue
@@ -48,7 +61,8 @@ func (s *settings) candidates(project *source.Project, findings []finding.Findin
 	})
 	for i := range findings {
 		f := &findings[i]
-		f.Level = cmp.Or(s.levels[f.Rule.ID], f.Level, f.Rule.Level)
+		f.Level = cmp.Or(f.Level, f.Rule.Level)
+		s.config.Relevel(f)
 	}
 	finding.Sort(findings)
 	rank(findings) // before the cap makes ties
@@ -71,12 +85,7 @@ func capped(project *source.Project, at finding.Location, level finding.Level) f
 // of a call does not renumber the others.
 func fingerprint(project *source.Project, candidates []finding.Finding) {
 	sites := slices.CompactFunc(slices.Clone(candidates), sameCall)
-	finding.Fingerprint(sites, func(path string) string {
-		if inProject, err := filepath.Rel(project.Dir, project.Abs(path)); err == nil {
-			return filepath.ToSlash(inProject)
-		}
-		return path
-	})
+	finding.Fingerprint(sites, func(path string) string { return portable(project, path) })
 	for i := range candidates {
 		if !sameCall(sites[0], candidates[i]) {
 			sites = sites[1:]
@@ -85,11 +94,55 @@ func fingerprint(project *source.Project, candidates []finding.Finding) {
 	}
 }
 
+// portable spells a path from the project's folder, so that it is the same from every working folder.
+func portable(project *source.Project, path string) string {
+	return shortName(project.Dir, project.Abs(path))
+}
+
+// sought returns a test of whether this scan would have seen a baseline's finding again.
+func (s *settings) sought(project *source.Project) func(*finding.Finding) bool {
+	reported := map[string]bool{} // by finding.Site's File
+	add := func(path string) { reported[finding.SiteHash(portable(project, path))] = project.ReportedPath(path) }
+	for _, file := range project.Files {
+		add(file.Path)
+	}
+	for _, path := range project.Others {
+		add(path)
+	}
+	ran := s.ran()
+	return func(old *finding.Finding) bool {
+		if !slices.ContainsFunc(ran, func(rule *finding.Rule) bool { return rule.ID == old.Rule.ID }) {
+			return false
+		}
+		site, _ := old.Site()
+		if isReported, listed := reported[site.File]; listed {
+			return isReported
+		}
+		// The file was either deleted or left out. The baseline may have been made at the project's top.
+		return !exists(project.Abs(old.Location.Path)) && !exists(filepath.Join(project.Dir, old.Location.Path))
+	}
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
+func (s *settings) suppressions(in *pass.Input) suppress.Set {
+	if s.Isolated {
+		return nil
+	}
+	return suppress.Collect(in.Project, in.Program.Lowered)
+}
+
 // silence takes out the candidates that are suppressed or trusted, and lists
 // the worst of them for each call.
-func (s *settings) silence(candidates []finding.Finding) (live []finding.Finding, silenced []finding.Suppressed) {
+func (s *settings) silence(candidates []finding.Finding, comments suppress.Set, root string) (live []finding.Finding, silenced []finding.Suppressed) {
 	for _, f := range candidates {
-		reason, silent := s.reasonToSilence(&f)
+		reason, silent := comments.Covers(&f)
+		if !silent {
+			reason, silent = s.config.Trusts(&f, root)
+		}
 		switch {
 		case !silent:
 			live = append(live, f)
@@ -98,11 +151,4 @@ func (s *settings) silence(candidates []finding.Finding) (live []finding.Finding
 		}
 	}
 	return live, silenced
-}
-
-func (s *settings) reasonToSilence(f *finding.Finding) (string, bool) {
-	if slices.Contains(s.trusted, f.Origin) {
-		return fmt.Sprintf("The config trusts the origin `%s`.", f.Origin), true
-	}
-	return "", false
 }
