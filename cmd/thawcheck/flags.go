@@ -37,7 +37,28 @@ func (e *env) scan(cmd *cobra.Command, paths []string, opts scan.Options) (*find
 		defer meter.stop()
 		opts.Progress = meter.setStage
 	}
-	return scan.Run(cmd.Context(), opts)
+	return interruptible(cmd.Context(), func() (*finding.Report, error) { return scan.Run(cmd.Context(), opts) })
+}
+
+// addLevelFlags adds --level and --fail-on. A level stays zero unless its flag is given.
+func addLevelFlags(cmd *cobra.Command, level, failOn *finding.Level) {
+	cmd.Flags().Var(&levelFlag{level, finding.ParseLevel}, "level", "lowest level shown: note, warning or error (default warning)")
+	cmd.Flags().Var(&levelFlag{failOn, finding.ParseThreshold}, "fail-on", "lowest level that exits 1: note, warning, error or never (default error)")
+	completeWith(cmd, "level", []string{"note", "warning", "error"})
+	completeWith(cmd, "fail-on", []string{"note", "warning", "error", "never"})
+}
+
+type levelFlag struct {
+	level *finding.Level
+	parse func(string) (finding.Level, error)
+}
+
+func (f *levelFlag) String() string { return f.level.String() }
+func (f *levelFlag) Type() string   { return "LEVEL" }
+
+func (f *levelFlag) Set(word string) (err error) {
+	*f.level, err = f.parse(word)
+	return err
 }
 
 // addChoiceFlag adds a flag that takes one of a few words; the first is the default.

@@ -13,8 +13,9 @@ import (
 
 // output is where one result goes: stdout, or a file that is replaced in one step.
 type output struct {
-	env  *env
-	name string // as typed; empty for stdout
+	env     *env
+	name    string // as typed; empty for stdout
+	appends bool   // add to the file instead
 }
 
 // openOutput checks that name can be written, so that a mistake costs no
@@ -37,6 +38,9 @@ func (o *output) write(produce func(io.Writer) error) error {
 	var buffer bytes.Buffer
 	if err := produce(&buffer); err != nil {
 		return o.explain(err)
+	}
+	if o.appends {
+		return o.explain(appendTo(o.name, buffer.Bytes()))
 	}
 	return o.explain(replace(o.name, buffer.Bytes()))
 }
@@ -105,7 +109,7 @@ func isStream(name string, info fs.FileInfo) bool {
 }
 
 func appendTo(name string, data []byte) error {
-	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND, 0)
+	file, err := os.OpenFile(name, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o666)
 	if err != nil {
 		return err
 	}

@@ -46,18 +46,15 @@ could not be done.`,
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})
 	root.AddCommand(newLSPCommand(e))
+	root.AddCommand(newScanCommand(e))
+	root.AddCommand(newExplainCommand(e))
 	root.AddCommand(newVersionCommand(e))
 	return root
 }
 
 // run executes a command line and returns the exit code.
 func run(ctx context.Context, e *env) int {
-	root := newRootCommand(e)
-	root.SetArgs(e.args)
-	root.SetIn(e.stdin)
-	root.SetOut(e.stdout)
-	root.SetErr(e.stderr)
-	switch err := root.ExecuteContext(ctx); {
+	switch err := execute(ctx, e); {
 	case err == nil:
 		return exitClean
 	case errors.Is(err, errFindings):
@@ -69,4 +66,19 @@ func run(ctx context.Context, e *env) int {
 		e.tell(err.Error())
 		return exitFailure
 	}
+}
+
+func execute(ctx context.Context, e *env) (err error) {
+	defer recoverInto(&err)
+	stopProfile, err := e.startProfile()
+	if err != nil {
+		return err
+	}
+	defer stopProfile()
+	root := newRootCommand(e)
+	root.SetArgs(append([]string{}, e.args...)) // given nil, cobra reads os.Args
+	root.SetIn(e.stdin)
+	root.SetOut(e.stdout)
+	root.SetErr(e.stderr)
+	return root.ExecuteContext(ctx)
 }

@@ -47,6 +47,17 @@ func (e *env) colour() bool {
 	return e.isTerminal(e.stdout)
 }
 
+// width gives the column at which to wrap stdout, or 0 for the default.
+func (e *env) width() int {
+	const narrowest, widest = 60, 120
+	if file, ok := e.stdout.(*os.File); ok {
+		if columns, _, err := term.GetSize(int(file.Fd())); err == nil && columns > 0 {
+			return min(max(columns-1, narrowest), widest)
+		}
+	}
+	return 0
+}
+
 func (e *env) isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && e.getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd()))

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"runtime/pprof"
+)
+
+// tuneCollector suits the collector to a short run in which most of what is
+// allocated stays alive. GOGC and GOMEMLIMIT still win.
+func tuneCollector(getenv func(string) string) {
+	if getenv("GOGC") == "" && getenv("GOMEMLIMIT") == "" {
+		debug.SetGCPercent(200)
+	}
+}
+
+// startProfile records a CPU profile until stop is called, if THAWCHECK_CPUPROFILE names a file.
+func (e *env) startProfile() (stop func(), err error) {
+	name := e.getenv("THAWCHECK_CPUPROFILE")
+	if name == "" {
+		return func() {}, nil
+	}
+	file, err := os.Create(name)
+	if err == nil {
+		err = pprof.StartCPUProfile(file)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("cannot write the profile %s: %w", name, cause(err))
+	}
+	return func() {
+		pprof.StopCPUProfile()
+		_ = file.Close()
+	}, nil
+}
+
+// interruptible returns as soon as ctx ends, even if work is blocked. The
+// process is then about to exit, so work is simply left behind.
+func interruptible[T any](ctx context.Context, work func() (T, error)) (T, error) {
+	var result, zero T
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		defer func() { done <- err }()
+		defer recoverInto(&err)
+		result, err = work()
+	}()
+	select {
+	case err := <-done:
+		return result, err
+	case <-ctx.Done():
+		return zero, ctx.Err()
+	}
+}
+
+// recoverInto turns a panic into an error, so that it ends with a message like any other failure.
+func recoverInto(err *error) {
+	if cause := recover(); cause != nil {
+		*err = fmt.Errorf("internal error: %v", cause)
+	}
+}
