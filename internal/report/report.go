@@ -2,7 +2,6 @@
 package report
 
 import (
-	"errors"
 	"fmt"
 	"io"
 	"path/filepath"
@@ -24,12 +23,3 @@ func ForFile(path string) (Writer, error) {
 	}
 	return nil, fmt.Errorf("cannot tell the report's format from %q: end the name in .html or .md", path)
 }
-
-// HTML writes the review as one page that loads nothing.
-func HTML(io.Writer, *finding.Report) error { return errors.ErrUnsupported }
-
-// Markdown writes the review as GitHub Flavored Markdown.
-func Markdown(io.Writer, *finding.Report) error { return errors.ErrUnsupported }
-
-// Summary writes the findings and their paths for a GitHub step summary.
-func Summary(io.Writer, *finding.Report) error { return errors.ErrUnsupported }

@@ -1,0 +1,156 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+)
+
+// entry is a finding that stands for itself and its near-identical copies.
+type entry struct {
+	*finding.Finding
+	ID      string             // such as "F3"
+	All     []*finding.Finding // the finding, then its copies
+	IsLoad  bool               // it is a load of the inventory
+	Teacher *entry             // the rule's first entry, which holds the example
+}
+
+// newEntries folds copies together and numbers what is left: new before
+// unchanged, then worst first.
+func newEntries(report *finding.Report) []*entry {
+	loads := make(map[finding.Location]bool)
+	for _, load := range report.Loads {
+		loads[load.Location] = true
+	}
+	var entries []*entry
+	byShape := make(map[string]*entry)
+	for i := range report.Findings {
+		f := &report.Findings[i]
+		key := shape(f)
+		e := byShape[key]
+		if e == nil {
+			e = &entry{Finding: f, IsLoad: loads[f.Location]}
+			byShape[key] = e
+			entries = append(entries, e)
+		}
+		e.All = append(e.All, f)
+	}
+	slices.SortStableFunc(entries, func(a, b *entry) int {
+		return cmp.Or(
+			cmp.Compare(a.Baseline, b.Baseline),
+			cmp.Compare(b.Level, a.Level),
+			cmp.Compare(a.Origin.Rank(), b.Origin.Rank()),
+			a.Location.Compare(b.Location),
+		)
+	})
+	teachers := make(map[string]*entry)
+	for i, e := range entries {
+		e.ID = fmt.Sprint("F", i+1)
+		e.Teacher = cmp.Or(teachers[e.Rule.ID], e)
+		teachers[e.Rule.ID] = e.Teacher
+	}
+	return entries
+}
+
+// incidental matches what copies of the same code may differ in.
+var incidental = regexp.MustCompile(`"[^"\n]*"|'[^'\n]*'|#.*|\b\d+\b|\s+`)
+
+// shape is the same for findings that are judged alike and whose paths run
+// through the same code, literals, comments and spacing aside.
+func shape(f *finding.Finding) string {
+	parts := []string{f.Rule.ID, f.Level.String(), string(f.Origin), string(f.Baseline), f.Sink, f.Remedy()}
+	for _, guard := range f.Guards {
+		parts = append(parts, fmt.Sprint(guard.Kind, guard.Effective))
+	}
+	if len(f.Flows) == 0 {
+		parts = append(parts, f.Message, strings.TrimSpace(f.Location.Lines))
+	}
+	for _, flow := range f.Flows {
+		parts = append(parts, string(flow.Origin))
+		for _, step := range flow.Steps {
+			parts = append(parts, incidental.ReplaceAllString(cmp.Or(step.Location.Lines, step.Message), ""))
+		}
+	}
+	return strings.Join(parts, "\x00")
+}
+
+// Anchor is the entry's fragment in a URL.
+func (e *entry) Anchor() string { return strings.ToLower(e.ID) }
+
+// Copies returns the findings that the entry stands for, apart from its own.
+func (e *entry) Copies() []*finding.Finding { return e.All[1:] }
+
+// Title is the message's first sentence.
+func (e *entry) Title() string {
+	title, _ := cutSentence(e.Message)
+	return title
+}
+
+// Detail is the rest of the message.
+func (e *entry) Detail() string {
+	_, detail := cutSentence(e.Message)
+	return detail
+}
+
+// Paths returns the flows or, for a finding that has none, its own place as one.
+func (e *entry) Paths() []finding.Flow {
+	if len(e.Flows) > 0 || e.Location.Lines == "" {
+		return e.Flows
+	}
+	return []finding.Flow{{Steps: []finding.Step{{Location: e.Location}}}}
+}
+
+// Origins names every origin that reaches the finding, its own first.
+func (e *entry) Origins() []string {
+	names := []string{string(e.Origin)}
+	for _, flow := range e.Flows {
+		if !slices.Contains(names, string(flow.Origin)) {
+			names = append(names, string(flow.Origin))
+		}
+	}
+	return names
+}
+
+// Controller says who controls the bytes, or nothing for a rule that traces none.
+func (e *entry) Controller() string { return origins[e.Origin].controller }
+
+// Lesson is the example on the rule's page, or nil.
+func (e *entry) Lesson() *lesson { return readLesson(e.Rule.Page) }
+
+// Rerank says what would raise or lower the finding.
+func (e *entry) Rerank() string {
+	for _, guard := range e.Guards {
+		if guard.Effective {
+			return fmt.Sprintf("Its rank rests on the %s check: it rises if a path gets round that. It goes away with the fix.", guard.Kind)
+		}
+	}
+	var sentences []string
+	switch {
+	case e.Level == finding.Error:
+	case isUntraced(e.Origin), e.Origin == finding.File:
+		if e.IsLoad || e.Rule.MaxLevel() == finding.Error {
+			sentences = append(sentences, origins[e.Origin].rises)
+		}
+	case e.Level < e.Rule.MaxLevel():
+		sentences = append(sentences, fmt.Sprintf("This rule goes up to %s; `thawcheck explain %s` says when.", e.Rule.MaxLevel(), e.Rule.ID))
+	}
+	if e.IsLoad && e.Level > finding.Note && e.Origin != "" {
+		if lowers := origins[e.Origin].lowers; lowers != "" {
+			sentences = append(sentences, lowers)
+		}
+	}
+	return strings.Join(append(sentences, "It goes away with the fix, or with a suppression that gives a reason."), " ")
+}
+
+// size counts the findings that entries stand for.
+func size(entries []*entry) int {
+	n := 0
+	for _, e := range entries {
+		n += len(e.All)
+	}
+	return n
+}

@@ -1,0 +1,51 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+)
+
+const mermaidCells = 40
+
+var mermaidArrows = map[finding.Level]string{finding.Error: "==>", finding.Warning: "-->", finding.Note: "-.->"}
+
+// mermaid writes the picture as a flowchart.
+func (p *picture) mermaid() string {
+	lines := []string{"flowchart LR"}
+	for column, boxes := range p.Columns {
+		lines = append(lines, fmt.Sprintf(`  subgraph column%d["%s"]`, column, columnTitles[column]))
+		for _, b := range boxes {
+			text := fmt.Sprintf("%s #183; %d", mermaidText(b.Name), b.Count)
+			if b.Folder != "" {
+				text += "<br>" + mermaidText(b.Folder)
+			}
+			lines = append(lines, fmt.Sprintf(`    %s["%s"]:::%s`, b.node(), text, b.Level))
+		}
+		lines = append(lines, "  end")
+	}
+	for _, l := range p.Links {
+		lines = append(lines, fmt.Sprintf("  %s %s %s", l.From.node(), mermaidArrows[l.Level], l.To.node()))
+	}
+	return strings.Join(append(lines,
+		"  classDef error stroke:#d1242f,stroke-width:2px",
+		"  classDef warning stroke:#bf8700,stroke-width:2px",
+		"  classDef note stroke:#6e7781",
+	), "\n")
+}
+
+func (b *box) node() string { return fmt.Sprintf("n%d_%d", b.Column, b.Row) }
+
+// mermaidText spells punctuation as entities, since a label may hold HTML, Markdown, icons and maths.
+func mermaidText(text string) string {
+	var out strings.Builder
+	for _, c := range tail(text, mermaidCells) {
+		if isAlphanumeric(c) || c == ' ' || c == '/' {
+			out.WriteRune(c)
+		} else {
+			fmt.Fprintf(&out, "#%d;", c)
+		}
+	}
+	return out.String()
+}

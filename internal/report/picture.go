@@ -1,0 +1,204 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/render"
+)
+
+// maxBoxes bounds each column, so that the picture has one size for 30 findings or 3,000.
+const maxBoxes = 9
+
+// The columns of the picture.
+const (
+	originColumn = iota
+	entryColumn
+	useColumn
+	sinkColumn
+	columnCount
+)
+
+var columnTitles = [columnCount]string{"Comes from", "Enters in", "Is used in", "By"}
+
+// picture shows which origins reach which sinks, through which modules.
+type picture struct {
+	Columns [columnCount][]*box
+	Links   []*link // mildest first, so that the worst is drawn on top
+}
+
+// tally counts distinct findings and keeps their worst level.
+type tally struct {
+	Level finding.Level
+	Count int
+	last  *finding.Finding
+}
+
+// add expects all the routes of a finding in a row.
+func (t *tally) add(f *finding.Finding) {
+	if t.last != f {
+		t.Level, t.Count, t.last = max(t.Level, f.Level), t.Count+1, f
+	}
+}
+
+type box struct {
+	tally
+	label
+	Column, Row int
+}
+
+// label is the text of a box.
+type label struct {
+	Name   string
+	Folder string // where the named file or folder is
+}
+
+type link struct {
+	tally
+	From, To *box
+}
+
+// route is one flow, as a key for each column.
+type route struct {
+	finding *finding.Finding
+	keys    [columnCount]string
+}
+
+func newPicture(findings []finding.Finding) *picture {
+	routes := routesOf(findings)
+	if len(routes) == 0 {
+		return nil
+	}
+	labels := [columnCount]map[string]label{
+		originColumn: originLabels(),
+		entryColumn:  foldFiles(weigh(routes, entryColumn)),
+		useColumn:    foldFiles(weigh(routes, useColumn)),
+		sinkColumn:   foldSinks(weigh(routes, sinkColumn)),
+	}
+	p := &picture{}
+	links := make(map[[2]*box]*link)
+	for _, r := range routes {
+		var previous *box
+		for column, key := range r.keys {
+			b := p.box(column, labels[column][key])
+			b.add(r.finding)
+			if previous != nil {
+				ends := [2]*box{previous, b}
+				if links[ends] == nil {
+					links[ends] = &link{From: previous, To: b}
+					p.Links = append(p.Links, links[ends])
+				}
+				links[ends].add(r.finding)
+			}
+			previous = b
+		}
+	}
+	p.untangle()
+	return p
+}
+
+// routesOf leaves out findings that trace nothing.
+func routesOf(findings []finding.Finding) []route {
+	var routes []route
+	for i := range findings {
+		f := &findings[i]
+		add := func(origin finding.Origin, start finding.Location) {
+			if origin != "" && !origin.Harmless() {
+				routes = append(routes, route{f, [...]string{string(origin), start.Path, f.Location.Path, cmp.Or(f.Sink, f.Rule.ID)}})
+			}
+		}
+		for _, flow := range f.Flows {
+			if len(flow.Steps) > 0 {
+				add(flow.Origin, flow.Steps[0].Location)
+			}
+		}
+		if len(f.Flows) == 0 {
+			add(f.Origin, f.Location)
+		}
+	}
+	return routes
+}
+
+func weigh(routes []route, column int) map[string]tally {
+	weights := make(map[string]tally)
+	for _, r := range routes {
+		t := weights[r.keys[column]]
+		t.add(r.finding)
+		weights[r.keys[column]] = t
+	}
+	return weights
+}
+
+func originLabels() map[string]label {
+	labels := make(map[string]label)
+	for origin, words := range origins {
+		labels[string(origin)] = label{words.label, string(origin)}
+	}
+	return labels
+}
+
+// foldSinks keeps the worst and commonest sinks and puts the rest in one box.
+func foldSinks(weights map[string]tally) map[string]label {
+	sinks := slices.SortedFunc(maps.Keys(weights), func(a, b string) int {
+		return cmp.Or(cmp.Compare(weights[b].Level, weights[a].Level), weights[b].Count-weights[a].Count, cmp.Compare(a, b))
+	})
+	labels := make(map[string]label)
+	for i, sink := range sinks {
+		labels[sink] = label{Name: sink}
+		if len(sinks) > maxBoxes && i >= maxBoxes-1 {
+			labels[sink] = label{Name: render.Count(len(sinks)-maxBoxes+1, "other operation")}
+		}
+	}
+	return labels
+}
+
+// box finds or adds a box.
+func (p *picture) box(column int, l label) *box {
+	for _, b := range p.Columns[column] {
+		if b.label == l {
+			return b
+		}
+	}
+	b := &box{label: l, Column: column}
+	p.Columns[column] = append(p.Columns[column], b)
+	return b
+}
+
+// untangle puts the worst origin on top, and every other box near those that lead to it.
+func (p *picture) untangle() {
+	for column, boxes := range p.Columns {
+		pull := func(b *box) float64 {
+			if column == originColumn {
+				return float64(finding.Origin(b.Folder).Rank())
+			}
+			var sum, n float64
+			for _, l := range p.Links {
+				if l.To == b {
+					sum, n = sum+float64(l.From.Row), n+1
+				}
+			}
+			return sum / n
+		}
+		slices.SortStableFunc(boxes, func(a, b *box) int { return cmp.Or(cmp.Compare(pull(a), pull(b)), cmp.Compare(b.Level, a.Level)) })
+		for row, b := range boxes {
+			b.Row = row
+		}
+	}
+	slices.SortStableFunc(p.Links, func(a, b *link) int { return cmp.Compare(a.Level, b.Level) })
+}
+
+// Description says in words what the picture shows.
+func (p *picture) Description() string {
+	text := "Findings by origin:"
+	for _, b := range p.Columns[originColumn] {
+		text += fmt.Sprintf(" %s, %d.", b.Name, b.Count)
+	}
+	text += " By operation:"
+	for _, b := range p.Columns[sinkColumn] {
+		text += fmt.Sprintf(" %s, %d.", b.Name, b.Count)
+	}
+	return text
+}
