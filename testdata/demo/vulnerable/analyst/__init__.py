@@ -1,0 +1,1 @@
+"""An agent that answers questions about data by writing and running Python."""
