@@ -86,3 +86,20 @@ install_conda() {
 install_npm() { npm install --global --prefix "$2" --no-audit --no-fund --loglevel error "$1"; }
 
 install_go() { GOBIN=$2/bin go install "$1"; }
+
+# new_repository DIR makes a repository of what DIR holds, whatever the user's git settings.
+new_repository() {
+	git -C "$1" init --quiet --initial-branch=main
+	git -C "$1" config user.name test
+	git -C "$1" config user.email test@example.com
+	git -C "$1" config commit.gpgsign false
+	git -C "$1" add --all
+	git -C "$1" commit --quiet --allow-empty --message=start
+}
+
+# copy_checkout DIR copies this work tree, with its uncommitted changes, to DIR.
+copy_checkout() {
+	mkdir "$1"
+	git -C "$root" ls-files -z --cached --others --exclude-standard |
+		tar -C "$root" --null --ignore-failed-read --files-from=- -cf - | tar -C "$1" -xf -
+}

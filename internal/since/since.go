@@ -32,6 +32,9 @@ func Open(ctx context.Context, root, ref string, overlays map[string]string) (*C
 	if err != nil {
 		return nil, fmt.Errorf("--since %s: %w", ref, err)
 	}
+	if base == "" {
+		return &Changes{repo: repo, files: map[string]*edits{}}, nil
+	}
 	return open(ctx, repo, base, overlays)
 }
 
@@ -43,10 +46,11 @@ func open(ctx context.Context, repo *git.Repo, commit string, overlays map[strin
 	return &Changes{repo, blobs, overlays, map[string]*edits{}}, nil
 }
 
+// branchPoint returns "" for HEAD before the first commit, when everything is new.
 func branchPoint(ctx context.Context, repo *git.Repo, ref string) (string, error) {
 	const deepen = "run `git fetch --unshallow`, or give actions/checkout `fetch-depth: 0`"
 	commit, err := repo.Resolve(ctx, ref)
-	if err != nil {
+	if err != nil || commit == "" && ref == "HEAD" {
 		return "", err
 	}
 	if commit == "" {

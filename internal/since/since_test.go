@@ -140,6 +140,12 @@ func TestWhatABranchDidNotChange(t *testing.T) {
 	}
 }
 
+func TestEverythingIsNewBeforeTheFirstCommit(t *testing.T) {
+	if got := mark(t, gittest.New(t).Dir, "HEAD", nil, finding.Finding{Location: at("a.py", 1, 1)}); got.Baseline != finding.New {
+		t.Errorf("got %q", got.Baseline)
+	}
+}
+
 func TestErrorsGiveTheRemedy(t *testing.T) {
 	work := gittest.New(t)
 	work.Commit()

@@ -22,7 +22,7 @@ repository_of() {
 	[[ -d $dir ]] || dir=$(dirname -- "$dir")
 	CDPATH='' cd -- "$dir" 2>/dev/null || true # the scan will explain
 	while [[ ! -e .git && $PWD != "$(dirname "$PWD")" ]]; do cd ..; done
-	[[ -e .git ]] && is_inert "$PWD" || cd "$GITHUB_WORKSPACE"
+	if [[ ! -e .git ]] || ! is_inert "$PWD"; then cd "$GITHUB_WORKSPACE"; fi
 	pwd -W 2>/dev/null || pwd # -W spells it for Windows
 }
 
