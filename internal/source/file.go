@@ -1,0 +1,73 @@
+package source
+
+import (
+	"slices"
+	"strings"
+	"sync"
+	"unicode/utf16"
+	"unicode/utf8"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+)
+
+// File is one decoded file. It never changes.
+type File struct {
+	Path      string // with forward slashes, relative to Project.Root
+	InProject string // the same, relative to Project.Dir, so it never starts with ".."
+	Kind      Kind
+	Text      string // UTF-8 with LF line ends; for a notebook, its code cells
+
+	pieces    []piece          // where a notebook's Text is in the file
+	words     wordSet          // nil unless the file is Python
+	respelled map[string][]int // offsets of the words that NFKC changes, by normal form
+	indexOff  bool
+
+	linesOnce  sync.Once
+	lineStarts []int
+}
+
+// Locate maps a range of Text to the file as it is saved.
+func (f *File) Locate(start, end int) finding.Location {
+	start = min(max(start, 0), len(f.Text))
+	end = min(max(end, start), len(f.Text))
+	if len(f.pieces) > 0 {
+		return f.locateInNotebook(start, end)
+	}
+	firstLine, from := f.lineAt(start)
+	lastLine, lastFrom := f.lineAt(end)
+	return finding.Location{
+		Path:  f.Path,
+		Start: position(firstLine, f.Text[from:start]),
+		End:   position(lastLine, f.Text[lastFrom:end]),
+		Lines: f.Text[from:lineEnd(f.Text, end)],
+	}
+}
+
+// lineAt returns the number and the start of the line that holds offset.
+func (f *File) lineAt(offset int) (number, start int) {
+	f.linesOnce.Do(func() {
+		f.lineStarts = make([]int, 0, strings.Count(f.Text, "\n")+1)
+		for at := 0; at <= len(f.Text); at = lineEnd(f.Text, at) + 1 {
+			f.lineStarts = append(f.lineStarts, at)
+		}
+	})
+	number, _ = slices.BinarySearch(f.lineStarts, offset+1)
+	return number, f.lineStarts[number-1]
+}
+
+// lineEnd returns the offset of the first line feed from offset on, or else the end of text.
+func lineEnd(text string, offset int) int {
+	if i := strings.IndexByte(text[offset:], '\n'); i >= 0 {
+		return offset + i
+	}
+	return len(text)
+}
+
+// position is the place that follows before on the given line.
+func position(line int, before string) finding.Position {
+	at := finding.Position{Line: line, Column: 1 + utf8.RuneCountInString(before), UTF16: 1}
+	for _, r := range before {
+		at.UTF16 += utf16.RuneLen(r)
+	}
+	return at
+}

@@ -1,0 +1,155 @@
+package source
+
+import (
+	"errors"
+	"sort"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+)
+
+// piece is one JSON string of a code cell.
+type piece struct {
+	offset     int    // where it starts in File.Text
+	line       int    // the line of the file that holds it
+	saved      string // that line
+	start, end int    // its content within saved
+}
+
+// notebook builds the module that a notebook's code cells make.
+type notebook struct {
+	jsonScanner
+	code     strings.Builder
+	pieces   []piece
+	hasCells bool
+	language string
+
+	line, lineStart int    // the line of the last piece
+	saved           string // a copy of it, so that the outputs can be freed
+}
+
+// readNotebook returns the code of a notebook. With an error, it returns the cells before it.
+func readNotebook(text string) (string, []piece, error) {
+	n := &notebook{jsonScanner: jsonScanner{text: text}, line: 1}
+	if n.peek() == 0 {
+		return "", nil, nil // Jupyter opens an empty file as a new notebook
+	}
+	n.object(func(key string) {
+		switch key {
+		case "metadata":
+			n.metadata()
+		case "worksheets": // format 3
+			n.list(func() { n.object(n.cells) })
+		default:
+			n.cells(key)
+		}
+	})
+	switch {
+	case n.err == nil && !n.hasCells:
+		return "", nil, errors.New("it is not a Jupyter notebook: it has no cells")
+	case n.language != "" && !strings.Contains(strings.ToLower(n.language), "python"):
+		return "", nil, n.err
+	}
+	return n.code.String(), n.pieces, n.err
+}
+
+func (n *notebook) metadata() {
+	n.object(func(section string) {
+		n.object(func(key string) {
+			if section == "language_info" && key == "name" || section == "kernelspec" && key == "language" {
+				if language := n.string(); !strings.Contains(strings.ToLower(n.language), "python") {
+					n.language = language
+				}
+			} else {
+				n.skip()
+			}
+		})
+	})
+}
+
+func (n *notebook) cells(key string) {
+	if key != "cells" {
+		n.skip()
+		return
+	}
+	n.hasCells = true
+	n.list(n.cell)
+}
+
+func (n *notebook) cell() {
+	var cellType string
+	var ranges [][2]int
+	add := func() {
+		if start, end := n.rawString(); start < end {
+			ranges = append(ranges, [2]int{start, end})
+		}
+	}
+	n.object(func(key string) {
+		switch {
+		case key == "cell_type":
+			cellType = n.string()
+		case key != "source" && key != "input":
+			n.skip()
+		case n.peek() == '[':
+			n.list(add)
+		default:
+			add()
+		}
+	})
+	if cellType != "code" || len(ranges) == 0 {
+		return
+	}
+	var cell []byte
+	for _, r := range ranges {
+		// Strict JSON has no line feed within a string, and a piece is part of one line.
+		if end := lineEnd(n.text[:r[1]], r[0]); end < r[1] {
+			n.at = end
+			n.fail()
+			break
+		}
+		n.addPiece(n.code.Len()+len(cell), r[0], r[1])
+		cell = append(cell, unescape(n.text[r[0]:r[1]])...)
+	}
+	blankMagics(cell)
+	n.code.Write(cell)
+	n.code.WriteByte('\n')
+}
+
+func (n *notebook) addPiece(offset, start, end int) {
+	if n.saved == "" || start > n.lineStart+len(n.saved) {
+		n.line += strings.Count(n.text[n.lineStart:start], "\n")
+		n.lineStart = strings.LastIndexByte(n.text[:start], '\n') + 1
+		n.saved = strings.Clone(n.text[n.lineStart:lineEnd(n.text, start)])
+	}
+	n.pieces = append(n.pieces, piece{offset, n.line, n.saved, start - n.lineStart, end - n.lineStart})
+}
+
+func (f *File) locateInNotebook(start, end int) finding.Location {
+	pieceAt := func(offset int) int {
+		return max(0, sort.Search(len(f.pieces), func(i int) bool { return f.pieces[i].offset > offset })-1)
+	}
+	pieces := f.pieces[pieceAt(start) : pieceAt(max(start, end-1))+1]
+	lines := []string{pieces[0].saved}
+	for _, p := range pieces {
+		if missing := p.line - pieces[0].line + 1 - len(lines); missing > 0 {
+			lines = append(append(lines, make([]string, missing-1)...), p.saved)
+		}
+	}
+	return finding.Location{
+		Path:  f.Path,
+		Start: pieces[0].position(start),
+		End:   pieces[len(pieces)-1].position(end),
+		Lines: strings.Join(lines, "\n"),
+	}
+}
+
+func (p piece) position(offset int) finding.Position {
+	at := p.start
+	for decoded := p.offset; decoded < offset && at < p.end; {
+		r, size := nextJSONRune(p.saved[at:p.end])
+		decoded += utf8.RuneLen(r)
+		at += size
+	}
+	return position(p.line, p.saved[:at])
+}

@@ -1,0 +1,131 @@
+package source
+
+import (
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+)
+
+// Project is every file that a scan may consult. It is safe for concurrent use.
+type Project struct {
+	Layout
+	Files    []*File       // sorted by path
+	Others   []string      // paths of the files that were not read, sorted
+	Gaps     []finding.Gap // whole files and folders, reported or not, sorted
+	Coverage finding.Coverage
+
+	entries  map[string]entry // by path
+	index    *index
+	indexOff bool
+	named    []string
+	memory   map[string]string // stands in for the disk, by absolute path
+
+	// What the next load may reuse.
+	walked  string // the options that listing depends on
+	listing listing
+	results map[string]loaded
+}
+
+// add takes in entries that have been read.
+func (p *Project) add(entries []entry) {
+	if p.entries == nil {
+		p.entries = make(map[string]entry, len(entries))
+	}
+	for _, e := range entries {
+		path := relative(p.Root, e.abs)
+		result := p.results[e.abs]
+		if result.problem != "" {
+			path = strings.ToValidUTF8(path, "\ufffd")
+			p.Gaps = append(p.Gaps, finding.Gap{Location: finding.Location{Path: path}, Reason: result.problem})
+		}
+		p.entries[path] = e
+		if result.file != nil {
+			p.Files = append(p.Files, result.file)
+			if e.reported {
+				p.Coverage.Scanned++
+			}
+		} else if result.problem == "" {
+			p.Others = append(p.Others, path)
+		}
+	}
+}
+
+func (p *Project) finish(tests []entry) {
+	slices.SortFunc(p.Files, byPath)
+	slices.Sort(p.Others)
+	slices.SortStableFunc(p.Gaps, func(a, b finding.Gap) int { return a.Location.Compare(b.Location) })
+	if p.index == nil {
+		p.index = newIndex(p.Files)
+	}
+	for _, e := range tests {
+		if _, imported := p.results[e.abs]; e.reported && e.kind.IsPython() && !imported {
+			p.Coverage.Tests++
+		}
+	}
+	for _, abs := range p.listing.excluded {
+		p.Coverage.Excluded = append(p.Coverage.Excluded, strings.ToValidUTF8(relative(p.Root, abs), "\ufffd"))
+	}
+	slices.Sort(p.Coverage.Excluded)
+}
+
+func byPath(a, b *File) int { return strings.Compare(a.Path, b.Path) }
+
+// File returns the file at path, or nil.
+func (p *Project) File(path string) *File { return p.results[p.entries[path].abs].file }
+
+// ReadOther reads and decodes one of Others, such as a file that a manifest includes.
+func (p *Project) ReadOther(path string) (*File, error) {
+	if _, listed := slices.BinarySearch(p.Others, path); !listed {
+		return nil, fs.ErrNotExist
+	}
+	abs := p.entries[path].abs
+	raw, ok := p.memory[abs]
+	if !ok {
+		var err error
+		if raw, err = readFile(abs, MaxFileSize); err != nil {
+			return nil, err
+		}
+	}
+	return &File{Path: path, InProject: relative(p.Dir, abs), Text: Decode(raw), indexOff: p.indexOff}, nil
+}
+
+// Mentioning returns the Python files and notebooks whose Mentions says yes to
+// word, by path. The slice is shared: do not change it.
+func (p *Project) Mentioning(word string) []*File {
+	if p.indexOff {
+		return p.index.files
+	}
+	return p.index.mentioning(word)
+}
+
+// Names reports whether any Python file or notebook may hold word.
+func (p *Project) Names(word string) bool { return p.indexOff || len(p.index.mentioning(word)) > 0 }
+
+// Reported reports whether findings in f were asked for.
+func (p *Project) Reported(f *File) bool { return p.ReportedPath(f.Path) }
+
+// ReportedPath is Reported for any path, such as one of Others.
+func (p *Project) ReportedPath(path string) bool {
+	if e, ok := p.entries[path]; ok {
+		return e.reported
+	}
+	return anyHolds(p.named, p.Abs(path))
+}
+
+// Example reports whether f lies in a folder of examples or demos.
+func (p *Project) Example(f *File) bool { return p.ExamplePath(f.Path) }
+
+// ExamplePath is Example for any path, such as one of Others.
+func (p *Project) ExamplePath(path string) bool { return p.entries[path].example }
+
+// SkippedMentions reports whether the file that a whole-file gap stands for
+// may hold any of words. It is true when the file cannot be read.
+func (p *Project) SkippedMentions(path string, words []string) bool {
+	e, listed := p.entries[path]
+	if !listed || p.results[e.abs].overlay || !anyHolds([]string{p.Dir}, resolve(e.abs)) {
+		return true
+	}
+	return mayMention(e.abs, words)
+}

@@ -1,0 +1,45 @@
+package source
+
+import "strings"
+
+// role is what the folders above a file say about it.
+type role struct {
+	reported bool
+	test     bool
+	example  bool
+	// A named test or example folder is ordinary code, all the way down.
+	testsNamed, examplesNamed bool
+}
+
+// enter returns the role of a folder's or file's child.
+func (r role) enter(name string, isDir bool) role {
+	if isDir {
+		r.test = r.test || !r.testsNamed && isTestFolder(name)
+		r.example = r.example || !r.examplesNamed && isExampleFolder(name)
+	} else {
+		r.test = r.test || !r.testsNamed && isTestFile(name)
+	}
+	return r
+}
+
+// named returns the role of a path that the user asked for.
+func (r role) named() role {
+	return role{reported: true, testsNamed: r.testsNamed || r.test, examplesNamed: r.examplesNamed || r.example}
+}
+
+func isTestFolder(name string) bool {
+	return strings.EqualFold(name, "tests") || strings.EqualFold(name, "test")
+}
+
+func isTestFile(name string) bool {
+	stem, ok := strings.CutSuffix(name, ".py")
+	return ok && (stem == "conftest" || strings.HasPrefix(stem, "test_") || strings.HasSuffix(stem, "_test"))
+}
+
+func isExampleFolder(name string) bool {
+	switch strings.ToLower(name) {
+	case "example", "examples", "demo", "demos", "samples", "tutorial", "tutorials", "cookbook", "cookbooks":
+		return true
+	}
+	return false
+}

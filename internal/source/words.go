@@ -1,0 +1,134 @@
+package source
+
+import (
+	"math/bits"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"golang.org/x/text/unicode/norm"
+)
+
+// A word is a run of identifier characters, wherever it stands: in code, a
+// string or a comment. Words are compared in NFKC, as Python compares names.
+// The escapes \n, \r and \t also end a word, since a string may hold a script.
+
+// Occurrences returns the offsets at which word stands as a whole word, in
+// order. It is exact even when the index is off.
+func (f *File) Occurrences(word string) []int {
+	if word == "" || f.lacks(word) {
+		return nil
+	}
+	var offsets []int
+	for at := findWord(f.Text, word, 0); at >= 0; at = findWord(f.Text, word, at+len(word)) {
+		offsets = append(offsets, at)
+	}
+	if respelled := f.respelled[word]; respelled != nil {
+		offsets = append(offsets, respelled...)
+		slices.Sort(offsets)
+	}
+	return offsets
+}
+
+// Mentions reports whether the file may hold word as a whole word. With the
+// index on, a wrong yes takes a collision of 32-bit hashes.
+func (f *File) Mentions(word string) bool {
+	switch {
+	case f.indexOff:
+		return true
+	case f.words != nil && isASCIIWord(word):
+		return f.words.has(hashWord(word))
+	}
+	return word != "" && !f.lacks(word) && (f.respelled[word] != nil || findWord(f.Text, word, 0) >= 0)
+}
+
+// lacks reports whether the file's hashes rule word out. A phrase such as
+// "pickle.loads" is judged by its first word.
+func (f *File) lacks(word string) bool {
+	first := firstWord(word)
+	return f.words != nil && first != "" && !f.words.has(hashWord(first))
+}
+
+func findWord(text, word string, from int) int {
+	for {
+		i := strings.Index(text[from:], word)
+		if i < 0 {
+			return -1
+		}
+		from += i
+		if (!splitsWord(text, from) || followsEscape(text, from)) && !splitsWord(text, from+len(word)) {
+			return from
+		}
+		from++
+	}
+}
+
+func splitsWord(text string, at int) bool {
+	before, _ := utf8.DecodeLastRuneInString(text[:at])
+	after, _ := utf8.DecodeRuneInString(text[at:])
+	return isWordRune(before) && isWordRune(after)
+}
+
+func followsEscape(text string, at int) bool {
+	return at >= 2 && text[at-2] == '\\' && (text[at-1] == 'n' || text[at-1] == 'r' || text[at-1] == 't')
+}
+
+// firstWord returns the normal form of the word that phrase starts with.
+func firstWord(phrase string) string {
+	if isASCIIWord(phrase) {
+		return phrase
+	}
+	if end := strings.IndexFunc(phrase, func(r rune) bool { return !isWordRune(r) }); end >= 0 {
+		phrase = phrase[:end]
+	}
+	return norm.NFKC.String(phrase)
+}
+
+func isASCIIWord(word string) bool {
+	for i := range len(word) {
+		if word[i] >= utf8.RuneSelf || !wordBytes[word[i]] {
+			return false
+		}
+	}
+	return word != ""
+}
+
+// wordBytes holds the bytes that may be part of a word: all those beyond ASCII too.
+var wordBytes = func() (table [256]bool) {
+	for c := range rune(256) {
+		table[c] = c >= utf8.RuneSelf || c == '_' || unicode.IsLetter(c) || unicode.IsDigit(c)
+	}
+	return table
+}()
+
+func isWordRune(r rune) bool {
+	if r < utf8.RuneSelf {
+		return wordBytes[r]
+	}
+	return unicode.In(r, unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc, unicode.Other_ID_Start, unicode.Other_ID_Continue)
+}
+
+// wordSet is an open-addressed table of word hashes. Its length is a power of
+// two, and zero marks a free slot.
+type wordSet []uint32
+
+func newWordSet(hashes []uint32) wordSet {
+	set := make(wordSet, 1<<bits.Len(uint(len(hashes)+len(hashes)/3)))
+	for _, hash := range hashes {
+		set[set.slot(hash)] = hash
+	}
+	return set
+}
+
+// slot returns where hash is, or else where it belongs.
+func (s wordSet) slot(hash uint32) uint32 {
+	mask := uint32(len(s) - 1)
+	i := hash >> 1 & mask
+	for s[i] != hash && s[i] != 0 {
+		i = (i + 1) & mask
+	}
+	return i
+}
+
+func (s wordSet) has(hash uint32) bool { return s[s.slot(hash)] != 0 }
