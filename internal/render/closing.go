@@ -46,13 +46,13 @@ func Counts(w io.Writer, report *finding.Report) error {
 
 // Closing says in one line what was found, and what was left out.
 func Closing(report *finding.Report) string {
-	return strings.TrimSpace(outcome(report) + " " + omissions(report))
+	return strings.Join(append([]string{outcome(report)}, omissions(report)...), " ")
 }
 
 func (p *printer) closing(report *finding.Report) {
 	p.line(p.paint(bold, outcome(report)))
-	if text := omissions(report); text != "" {
-		p.paragraph("", 0, 0, "", text)
+	for _, sentence := range omissions(report) {
+		p.paragraph("", 0, 2, "", sentence)
 	}
 }
 
@@ -98,7 +98,7 @@ func outcome(report *finding.Report) string {
 	return text
 }
 
-func omissions(report *finding.Report) string {
+func omissions(report *finding.Report) []string {
 	t := tallyOf(report)
 	hidden := "note"
 	if report.Level > finding.Warning {
@@ -123,5 +123,5 @@ func omissions(report *finding.Report) string {
 	if len(unscanned) > 0 {
 		sentences = append(sentences, fmt.Sprintf("Skipped: %s.", unscanned))
 	}
-	return strings.Join(sentences, " ")
+	return sentences
 }
