@@ -52,7 +52,7 @@ func must[T any](value T, err error) T {
 func written(t *testing.T, report *finding.Report, limits limits) ([]byte, *sarif.Run) {
 	t.Helper()
 	var out bytes.Buffer
-	if err := write(&out, report, limits); err != nil {
+	if _, err := write(&out, report, limits); err != nil {
 		t.Fatal(err)
 	}
 	if err := must(schema()).Validate(must(jsonschema.UnmarshalJSON(bytes.NewReader(out.Bytes())))); err != nil {

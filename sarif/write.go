@@ -21,25 +21,28 @@ const (
 )
 
 // Write writes every finding of the report that is not suppressed. When that
-// would pass one of GitHub's limits it writes less, and says so in a notification.
-func Write(w io.Writer, report *finding.Report) error { return write(w, report, gitHubLimits) }
+// would pass one of GitHub's limits it writes less, and returns a sentence on
+// each cut, which the file holds too.
+func Write(w io.Writer, report *finding.Report) (cuts []string, err error) {
+	return write(w, report, gitHubLimits)
+}
 
-func write(w io.Writer, report *finding.Report, limits limits) error {
+func write(w io.Writer, report *finding.Report, limits limits) ([]string, error) {
 	for ; ; limits = limits.tighter(len(report.Findings)) {
-		log := sarif.Report{Version: string(sarif.Version210), Schema: schemaURI, Runs: []*sarif.Run{newRun(report, limits)}}
+		findings, cuts := limits.apply(report.Findings)
+		log := sarif.Report{Version: string(sarif.Version210), Schema: schemaURI, Runs: []*sarif.Run{newRun(report, findings, cuts)}}
 		var buffer bytes.Buffer
 		if err := render.EncodeJSON(&buffer, log); err != nil {
-			return err
+			return nil, err
 		}
 		if limits.admit(buffer.Bytes()) {
 			_, err := buffer.WriteTo(w)
-			return err
+			return cuts, err
 		}
 	}
 }
 
-func newRun(report *finding.Report, limits limits) *sarif.Run {
-	findings, cuts := limits.apply(report.Findings)
+func newRun(report *finding.Report, findings []finding.Finding, cuts []string) *sarif.Run {
 	driver := &sarif.ToolComponent{Name: toolName, Rules: []*sarif.ReportingDescriptor{}}
 	if version := report.Provenance.Version; version != "" {
 		driver.Version, driver.SemanticVersion = &version, &version

@@ -57,7 +57,7 @@ func (f *outputFlags) open(e *env) (*delivery, error) {
 		flag, name string
 		writer     report.Writer
 	}{
-		{"--sarif-output", f.sarif, sarif.Write},
+		{"--sarif-output", f.sarif, e.writeSARIF},
 		{"--report", f.review, review},
 		{"--summary-output", f.summary, report.Summary},
 		{"--github-output", f.counts, render.Counts},
@@ -107,10 +107,18 @@ func (f *outputFlags) results(e *env) report.Writer {
 	return map[string]report.Writer{
 		"text":    func(w io.Writer, r *finding.Report) error { return render.Text(w, r, style) },
 		"concise": func(w io.Writer, r *finding.Report) error { return render.Concise(w, r, style) },
-		"sarif":   sarif.Write,
+		"sarif":   e.writeSARIF,
 		"json":    render.JSON,
 		"github":  render.GitHub,
 	}[f.format]
+}
+
+func (e *env) writeSARIF(w io.Writer, r *finding.Report) error {
+	cuts, err := sarif.Write(w, r)
+	for _, cut := range cuts {
+		e.tell("SARIF: " + cut)
+	}
+	return err
 }
 
 // workingFolder resolves links, as a report's root does. It is empty when unknown.

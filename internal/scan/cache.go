@@ -2,6 +2,7 @@ package scan
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"slices"
 
@@ -16,8 +17,8 @@ type Cache struct {
 	project *source.Project
 	program program.Cache
 
-	models     *model.Set
-	modelTexts []string // what the user's model files held when models was loaded
+	models      *model.Set
+	modelStamps []string // the state of the user's model files when models was loaded
 }
 
 func (c *Cache) loadProject(ctx context.Context, opts source.Options) (*source.Project, error) {
@@ -31,20 +32,18 @@ func (c *Cache) loadProject(ctx context.Context, opts source.Options) (*source.P
 }
 
 func (c *Cache) loadModels(files []string) (*model.Set, error) {
-	texts := make([]string, len(files))
+	stamps := make([]string, len(files))
 	for i, file := range files {
-		data, err := os.ReadFile(file)
-		if err != nil {
-			c.models = nil // model.Load explains
+		if info, err := os.Stat(file); err == nil { // otherwise model.Load explains
+			stamps[i] = fmt.Sprint(file, info.Size(), info.ModTime())
 		}
-		texts[i] = string(data)
 	}
-	if c.models != nil && slices.Equal(texts, c.modelTexts) {
+	if c.models != nil && slices.Equal(stamps, c.modelStamps) {
 		return c.models, nil
 	}
 	models, err := model.Load(files...)
 	if err == nil {
-		c.models, c.modelTexts = models, texts
+		c.models, c.modelStamps = models, stamps
 	}
 	return models, err
 }

@@ -75,7 +75,7 @@ func (s *settings) candidates(project *source.Project, findings []finding.Findin
 
 // capped holds code in example folders to a warning.
 func capped(project *source.Project, at finding.Location, level finding.Level) finding.Level {
-	if file := project.File(at.Path); file != nil && project.Example(file) {
+	if project.ExamplePath(at.Path) {
 		return min(level, finding.Warning)
 	}
 	return level
