@@ -56,7 +56,7 @@ func (r *review) Recipe() []fact {
 
 // Stamp names the code and the tool in one line.
 func (r *review) Stamp() string {
-	parts := []string{render.Count(r.Coverage.Scanned, "file"), "thawcheck " + r.Provenance.Version}
+	parts := []string{"thawcheck " + r.Provenance.Version}
 	if commit := r.Provenance.Commit; commit != "" {
 		stamp := "commit `" + commit[:min(12, len(commit))] + "`"
 		if r.Provenance.Dirty {

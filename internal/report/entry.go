@@ -125,7 +125,7 @@ func (e *entry) Lesson() *lesson { return readLesson(e.Rule.Page) }
 func (e *entry) Rerank() string {
 	for _, guard := range e.Guards {
 		if guard.Effective {
-			return fmt.Sprintf("Its rank rests on the %s check: it rises if a path gets round that. It goes away with the fix.", guard.Kind)
+			return fmt.Sprintf("Its rank rests on the %s check: it rises if a path gets round that.", guard.Kind)
 		}
 	}
 	var sentences []string
@@ -143,7 +143,7 @@ func (e *entry) Rerank() string {
 			sentences = append(sentences, lowers)
 		}
 	}
-	return strings.Join(append(sentences, "It goes away with the fix, or with a suppression that gives a reason."), " ")
+	return cmp.Or(strings.Join(sentences, " "), "Only the fix, or a suppression that gives a reason.")
 }
 
 // size counts the findings that entries stand for.

@@ -64,6 +64,7 @@ func Markdown(w io.Writer, report *finding.Report) error {
 func (d *document) verdict(r *review, heading string) {
 	d.block(heading, r.Verdict.Headline)
 	d.block(r.Verdict.Detail)
+	d.block(r.Verdict.Caveats)
 	var figures []string
 	for _, f := range r.Verdict.Figures {
 		figures = append(figures, fmt.Sprintf("**%d** %s", f.Count, f.Noun))

@@ -29,7 +29,7 @@ func (d *document) finding(e *entry) {
 		d.steps(e.Related)
 	}
 	d.guards(e)
-	d.block("**Rank.** ", mdProse(e.Rerank()))
+	d.block("**What changes its rank.** ", mdProse(e.Rerank()))
 	d.remedy(e)
 	var copies, references []string
 	for _, f := range e.Copies() {

@@ -21,12 +21,12 @@ func (p *picture) mermaid() string {
 			if b.Folder != "" {
 				text += "<br>" + mermaidText(b.Folder)
 			}
-			lines = append(lines, fmt.Sprintf(`    %s["%s"]:::%s`, b.node(), text, b.Level))
+			lines = append(lines, fmt.Sprintf(`    %s["%s"]:::%s`, b.ID, text, b.Level))
 		}
 		lines = append(lines, "  end")
 	}
 	for _, l := range p.Links {
-		lines = append(lines, fmt.Sprintf("  %s %s %s", l.From.node(), mermaidArrows[l.Level], l.To.node()))
+		lines = append(lines, fmt.Sprintf("  %s %s %s", l.From.ID, mermaidArrows[l.Level], l.To.ID))
 	}
 	return strings.Join(append(lines,
 		"  classDef error stroke:#d1242f,stroke-width:2px",
@@ -34,8 +34,6 @@ func (p *picture) mermaid() string {
 		"  classDef note stroke:#6e7781",
 	), "\n")
 }
-
-func (b *box) node() string { return fmt.Sprintf("n%d_%d", b.Column, b.Row) }
 
 // mermaidText spells punctuation as entities, since a label may hold HTML, Markdown, icons and maths.
 func mermaidText(text string) string {

@@ -16,7 +16,7 @@ const signatureLowers = "It falls to a note if a keyed signature over the same b
 
 var origins = map[finding.Origin]originWords{
 	finding.ToolResult: {
-		label:      "Tool or sandbox",
+		label:      "Tool, sandbox",
 		controller: "Whoever writes the tool's code or steers what it prints. That can be the model, and anyone whose text the model reads.",
 		lowers:     "It falls to a note if an unpickler admits only listed names. A signature helps only if the tool cannot read the key.",
 		question:   "Who can supply or change the code that these tools and sandboxes run?",
@@ -44,7 +44,7 @@ var origins = map[finding.Origin]originWords{
 		stakes:     "Their next upload, or that of whoever takes over their account, is loaded on your machines.",
 	},
 	finding.MemoryStore: {
-		label:      "Memory or store",
+		label:      "Memory store",
 		controller: "Whoever can write to the store: other services and tenants, and anyone with its credentials or an injection into it.",
 		lowers:     signatureLowers,
 		question:   "Who can write to these stores?",

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/render"
@@ -47,6 +48,7 @@ func (t *tally) add(f *finding.Finding) {
 type box struct {
 	tally
 	label
+	ID          string
 	Column, Row int
 }
 
@@ -59,7 +61,20 @@ type label struct {
 type link struct {
 	tally
 	From, To *box
+	via      []string // the boxes of every route that takes this link
 }
+
+func (l *link) carry(f *finding.Finding, route []*box) {
+	l.add(f)
+	for _, b := range route {
+		if !slices.Contains(l.via, b.ID) {
+			l.via = append(l.via, b.ID)
+		}
+	}
+}
+
+// Via names the boxes whose routes take the link.
+func (l *link) Via() string { return strings.Join(l.via, " ") }
 
 // route is one flow, as a key for each column.
 type route struct {
@@ -81,19 +96,18 @@ func newPicture(findings []finding.Finding) *picture {
 	p := &picture{}
 	links := make(map[[2]*box]*link)
 	for _, r := range routes {
-		var previous *box
+		var boxes []*box
 		for column, key := range r.keys {
-			b := p.box(column, labels[column][key])
-			b.add(r.finding)
-			if previous != nil {
-				ends := [2]*box{previous, b}
-				if links[ends] == nil {
-					links[ends] = &link{From: previous, To: b}
-					p.Links = append(p.Links, links[ends])
-				}
-				links[ends].add(r.finding)
+			boxes = append(boxes, p.box(column, labels[column][key]))
+			boxes[column].add(r.finding)
+		}
+		for i := range len(boxes) - 1 {
+			ends := [2]*box(boxes[i:])
+			if links[ends] == nil {
+				links[ends] = &link{From: ends[0], To: ends[1]}
+				p.Links = append(p.Links, links[ends])
 			}
-			previous = b
+			links[ends].carry(r.finding, boxes)
 		}
 	}
 	p.untangle()
@@ -162,7 +176,7 @@ func (p *picture) box(column int, l label) *box {
 			return b
 		}
 	}
-	b := &box{label: l, Column: column}
+	b := &box{label: l, ID: fmt.Sprintf("n%d_%d", column, len(p.Columns[column])), Column: column}
 	p.Columns[column] = append(p.Columns[column], b)
 	return b
 }

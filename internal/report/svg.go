@@ -23,8 +23,8 @@ const (
 )
 
 var (
-	columnLefts  = [columnCount]int{1, 222, 492, 762}
-	columnWidths = [columnCount]int{164, 222, 222, 197}
+	columnLefts  = [columnCount]int{1, 230, 494, 780}
+	columnWidths = [columnCount]int{150, 204, 204, 179}
 )
 
 // drawing is a picture with its coordinates worked out.
@@ -84,7 +84,7 @@ func (p *picture) Drawing() drawing {
 		middle := (x1 + x2) / 2
 		d.Links = append(d.Links, drawnLink{
 			l, fmt.Sprintf("M%d %dC%d %d %d %d %d %d", x1, y1, middle, y1, middle, y2, x2, y2),
-			fmt.Sprintf("%.1f", min(7, 1.6+0.8*math.Log2(float64(l.Count)))),
+			fmt.Sprintf("%.1f", min(5, 1.4+0.5*math.Log2(float64(l.Count)))),
 		})
 		d.Levels = append(d.Levels, l.Level)
 	}

@@ -3,7 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
-	"slices"
+	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/render"
@@ -14,6 +14,7 @@ type verdict struct {
 	Tone     string // the name of a level, or "none"
 	Headline string
 	Detail   string
+	Caveats  string // what the headline leaves out
 	Figures  []figure
 	Heading  string // of Fixes
 	Fixes    []*fix
@@ -68,7 +69,7 @@ func (r *review) judge() verdict {
 		v.Headline = fmt.Sprintf("No %sfindings in %s", qualifier, render.Count(r.Coverage.Scanned, "file"))
 		v.Detail = "That is not proof of safety: the scan sees only this project's source, and only the libraries that it has models for."
 	}
-	v.Detail += r.caveats(threshold)
+	v.Caveats = r.caveats(threshold)
 	return v
 }
 
@@ -93,26 +94,25 @@ func explainBlockers(blockers []*entry, fixes int) string {
 	case total == 1:
 		return text + "The fix is below."
 	case fixes == 1:
-		return text + "One fix removes them all."
+		return text + "All need the same kind of fix."
 	case fixes == total:
 		return text + "Each has its own fix."
 	}
-	return text + fmt.Sprintf("%d fixes remove them all.", fixes)
+	return text + fmt.Sprintf("They come down to %d kinds of fix.", fixes)
 }
 
-// caveats names what a headline leaves out.
 func (r *review) caveats(threshold finding.Level) string {
-	text := ""
+	var sentences []string
 	add := func(n int, noun, format string) {
 		if n > 0 {
-			text += " " + fmt.Sprintf(format, render.Count(n, noun))
+			sentences = append(sentences, fmt.Sprintf(format, render.Count(n, noun)))
 		}
 	}
 	add(r.count(func(f *finding.Finding) bool { return f.Baseline == finding.Unchanged && f.Level >= threshold }), "earlier blocker", "Still open: %s.")
 	add(len(r.Gaps), "place", "%s could not be analysed.")
 	add(len(r.Suppressed), "finding", "Suppressions hide %s.")
 	add(r.Coverage.Hidden, "finding", "The report leaves out %s below level "+r.Level.String()+".")
-	return text
+	return strings.Join(sentences, " ")
 }
 
 func (r *review) figures() []figure {
@@ -135,7 +135,7 @@ func (r *review) figures() []figure {
 	return figures
 }
 
-// byFix groups entries by remedy: the worst level first, then the fix that removes most.
+// byFix groups entries by remedy, in the order of each group's worst entry.
 func byFix(entries []*entry) []*fix {
 	var fixes []*fix
 	byRemedy := make(map[string]*fix)
@@ -148,8 +148,5 @@ func byFix(entries []*entry) []*fix {
 		}
 		group.Entries = append(group.Entries, e)
 	}
-	slices.SortStableFunc(fixes, func(a, b *fix) int {
-		return cmp.Or(cmp.Compare(b.Entries[0].Level, a.Entries[0].Level), b.Size()-a.Size())
-	})
 	return fixes
 }

@@ -50,6 +50,22 @@ function reveal(hash) {
   target.scrollIntoView();
 }
 
+// Dims all of the picture but the routes through a box.
+function follow(box) {
+  const links = [...picture.querySelectorAll(".link")].filter((link) => link.dataset.via.split(" ").includes(box?.id));
+  const ends = links.flatMap((link) => link.dataset.ends.split(" "));
+  for (const part of picture.querySelectorAll(".link, .box")) {
+    part.classList.toggle("dim", Boolean(box) && !links.includes(part) && !ends.includes(part.id));
+  }
+}
+
+const picture = document.querySelector(".picture");
+if (picture) {
+  for (const type of ["pointerover", "focusin"]) picture.addEventListener(type, (event) => follow(event.target.closest(".box")));
+  for (const type of ["pointerleave", "focusout"]) picture.addEventListener(type, () => follow(null));
+  picture.querySelector(".hint").hidden = false;
+}
+
 document.querySelectorAll("form.filter").forEach(connect);
 document.addEventListener("click", (event) => reveal(event.target.closest("a[href^='#']")?.hash ?? ""));
 addEventListener("hashchange", () => reveal(location.hash));
