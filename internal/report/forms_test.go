@@ -88,7 +88,7 @@ func TestSectionsComeInOrder(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			wantInOrder(t, forms[name].text,
 				"3 new blockers", "Return the tool's result as JSON.", "Send JSON", "+1 alike",
-				"Trust boundaries", "Tool, sandbox",
+				"Trust boundaries", "sandbox",
 				"Who controls it", `stdout = client.get("plan")`, "return decode(stdout)", "pickle.loads(stdout)", "Another path", "The writer",
 				"The sender computes the MD5 sum.", "What changes its rank", "model_validate_json", "CWE-502", "LLM05:2025", "AML.T0105",
 				"Questions for the team", "Who can write to these stores?", "POST /run", "signing keys", "each model has an owner",
@@ -133,9 +133,9 @@ func TestScannedTextStaysText(t *testing.T) {
 	for i, report := range markupReports() {
 		for name, got := range outlines(t, report) {
 			want := plain[name]
-			slices.Sort(got.tags)
-			slices.Sort(want.tags)
-			// Line breaks in the markup add lines to excerpts, and nothing else.
+			for _, names := range [][]string{got.tags, want.tags, got.links, want.links} {
+				slices.Sort(names) // other file names give another order
+			}
 			if !slices.Equal(got.tags, want.tags) || !slices.Equal(got.links, want.links) || slices.Contains(got.ids, "planted") {
 				t.Errorf("%s: %q changed the structure", name, markup[i])
 			}

@@ -20,17 +20,28 @@ var (
 
 // mdProse writes a text with code in backticks as one line of Markdown that is safe anywhere, tables included.
 func mdProse(text string) string {
-	// Two code spans must not touch, or their backticks would run together.
-	line := strings.ReplaceAll(markUp(text, mdPlain, func(code string) string { return "\x00" + mdCode(code) + "\x00" }), "\x00\x00", " ")
-	line = strings.TrimSpace(strings.ReplaceAll(line, "\x00", ""))
+	line := strings.ReplaceAll(markUp(text, mdPlain, mdSpan), spanEdge+spanEdge, " ")
+	line = strings.TrimSpace(strings.ReplaceAll(line, spanEdge, ""))
 	return mdBlockStart.ReplaceAllString(line, `$1\$2`)
+}
+
+// spanEdge marks the ends of a code span, so that two that touch can be kept
+// from running together. Visible text never holds it.
+const spanEdge = "\x00"
+
+func mdSpan(code string) string {
+	span := spanEdge + mdCode(code) + spanEdge
+	if strings.Contains(code, "@") {
+		return " " + span // or the word before it could start a mail address
+	}
+	return span
 }
 
 func mdPlain(text string) string {
 	var out strings.Builder
 	done := 0
 	for _, word := range mdLinkLike.FindAllStringIndex(text, -1) {
-		out.WriteString(mdSpecial.ReplaceAllString(text[done:word[0]], `\$0`) + "\x00" + mdCode(text[word[0]:word[1]]) + "\x00")
+		out.WriteString(mdSpecial.ReplaceAllString(text[done:word[0]], `\$0`) + mdSpan(text[word[0]:word[1]]))
 		done = word[1]
 	}
 	return out.String() + mdSpecial.ReplaceAllString(text[done:], `\$0`)

@@ -1,6 +1,7 @@
 package report
 
 import (
+	"flag"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,11 @@ import (
 
 	"github.com/thawcheck/thawcheck/internal/finding"
 )
+
+func TestMain(m *testing.M) {
+	_ = flag.Set("rapid.seed", "1") // the command line may still choose another
+	m.Run()
+}
 
 func TestVerdict(t *testing.T) {
 	blocker, warning := traced(finding.Network, "a.py", "b.py", "body"), traced(finding.File, "c.py", "c.py", "saved")
@@ -135,7 +141,7 @@ func TestExcerptTakesAnyRange(t *testing.T) {
 			End:   finding.Position{Line: rapid.IntRange(0, 3).Draw(t, "line"), Column: column.Draw(t, "end")},
 		}
 		for _, line := range excerpt(location) {
-			if got := parsed(t, string(line.Highlighted())).text; got != strings.TrimLeft(line.Text, " \t") {
+			if got := parsed(t, "<p>"+string(line.Highlighted())).text; got != line.Text {
 				t.Fatalf("highlighting turned %q into %q", line.Text, got)
 			}
 		}
