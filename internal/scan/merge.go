@@ -50,7 +50,8 @@ func onePerCall(candidates []finding.Finding, level finding.Level) []finding.Fin
 // addsTo is false when other only says that a trace of the same call ran out.
 func addsTo(best, other finding.Finding) bool {
 	untraced := other.Origin == finding.Parameter || other.Origin == finding.Unknown
-	return !untraced || other.Rule != best.Rule && !(isDeserialize(best) && isDeserialize(other))
+	sameKind := other.Rule == best.Rule || isDeserialize(best) && isDeserialize(other)
+	return !untraced || !sameKind
 }
 
 func merge(best finding.Finding, others []finding.Finding) finding.Finding {

@@ -57,7 +57,8 @@ func (s *settings) settle(in *pass.Input, evidence *finding.Evidence) (*finding.
 // and gives them their levels.
 func (s *settings) candidates(project *source.Project, findings []finding.Finding) []finding.Finding {
 	findings = slices.DeleteFunc(findings, func(f finding.Finding) bool {
-		return f.Location.Path != wholeProject && !(s.wants(f.Rule) && project.ReportedPath(f.Location.Path))
+		asked := s.wants(f.Rule) && project.ReportedPath(f.Location.Path)
+		return !asked && f.Location.Path != wholeProject
 	})
 	for i := range findings {
 		f := &findings[i]
