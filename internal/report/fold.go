@@ -25,11 +25,13 @@ func foldFiles(weights map[string]tally) map[string]label {
 		groups[file] = &fileGroup{weight.Level, []string{file}}
 	}
 	for len(groups) > maxBoxes {
+		merged := make(map[string]bool) // a folder takes all its peers or none
 		for _, key := range nextToFold(groups) {
-			if len(groups) <= maxBoxes {
-				break
-			}
 			group, parent := groups[key], parentOf(key)
+			if len(groups) <= maxBoxes && !merged[parent] {
+				continue
+			}
+			merged[parent] = true
 			delete(groups, key)
 			if into := groups[parent]; into != nil {
 				into.level, into.files = max(into.level, group.level), append(into.files, group.files...)
@@ -62,9 +64,7 @@ func nextToFold(groups map[string]*fileGroup) []string {
 	keys := slices.DeleteFunc(slices.Collect(maps.Keys(groups)), func(key string) bool { return key == "" })
 	first := slices.MinFunc(keys, urgency)
 	keys = slices.DeleteFunc(keys, func(key string) bool { return urgency(key, first) != 0 })
-	slices.SortFunc(keys, func(a, b string) int {
-		return cmp.Or(len(groups[a].files)-len(groups[b].files), cmp.Compare(a, b))
-	})
+	slices.Sort(keys)
 	return keys
 }
 

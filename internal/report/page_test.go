@@ -109,6 +109,8 @@ func TestPageInChromium(t *testing.T) {
 		p := openTab(browser, t, written(t, HTML, largeReport(2000)))
 		p.want(`[document.querySelectorAll(".finding").length, document.querySelectorAll(".finding[open]").length]`, "2000,10")
 		p.want(`[...document.querySelectorAll(".box")].filter(e => e.getBBox().width > e.querySelector("rect").getBBox().width).length`, "0")
+		p.press("#inventory a[href='#f1500']", kb.Enter)
+		p.want("new Promise(requestAnimationFrame).then(() => f1500.open && Math.abs(f1500.getBoundingClientRect().top - 200) < 200)", "true")
 		p.press("#findings [name=text]", "module1999.")
 		p.want(filterStatus, "Showing 1 of 2,000")
 	})

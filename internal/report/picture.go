@@ -14,6 +14,9 @@ import (
 // maxBoxes bounds each column, so that the picture has one size for 30 findings or 3,000.
 const maxBoxes = 9
 
+// shortSink is the longest name of an operation that fits on one line of its box.
+const shortSink = 18
+
 // The columns of the picture.
 const (
 	originColumn = iota
@@ -55,7 +58,7 @@ type box struct {
 // label is the text of a box.
 type label struct {
 	Name   string
-	Folder string // where the named file or folder is
+	Folder string // a second line: the folder, the module or the origin's ID
 }
 
 type link struct {
@@ -162,8 +165,11 @@ func foldSinks(weights map[string]tally) map[string]label {
 	labels := make(map[string]label)
 	for i, sink := range sinks {
 		labels[sink] = label{Name: sink}
+		if dot := strings.LastIndex(sink, "."); len(sink) > shortSink && dot > 0 {
+			labels[sink] = label{sink[dot+1:], sink[:dot]}
+		}
 		if len(sinks) > maxBoxes && i >= maxBoxes-1 {
-			labels[sink] = label{Name: render.Count(len(sinks)-maxBoxes+1, "other operation")}
+			labels[sink] = label{Name: render.Count(len(sinks)-maxBoxes+1, "other")}
 		}
 	}
 	return labels

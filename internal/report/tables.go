@@ -101,7 +101,7 @@ func (r *review) Decisions() []table {
 	}
 	marked := table{
 		Title: "Marked nosec or noqa", Head: []string{"Verdict", "Load", "Reason"},
-		Intro: "Other linters are silent about these loads. The comment changes nothing here.",
+		Intro: "The comment may hide these loads from other linters. It changes nothing here.",
 	}
 	for _, row := range r.Inventory {
 		if slices.ContainsFunc(row.Guards, func(g finding.Guard) bool { return g.Kind == finding.LinterComment }) {
@@ -138,7 +138,7 @@ func (r *review) sinceBaseline() table {
 func (r *review) LoadTable() table {
 	t := table{Head: []string{"Verdict", "Load", "Origins", "Guards", "Reason"}}
 	if len(r.Inventory) > 0 {
-		t.Intro = inventory.Tally(r.Inventory) + ". Every call that can run code chosen by its input is here, safe or not."
+		t.Intro = inventory.Tally(r.Inventory) + ". These are all the calls that the scan knows can run code chosen by their input, safe ones too."
 	}
 	for _, row := range r.Inventory {
 		t.add(
