@@ -46,8 +46,6 @@ func offsetOf(text string, p position) int {
 	return l.end
 }
 
-func utf16Length(text string) int { return len(utf16.Encode([]rune(text))) }
-
 func (c contentChange) apply(text string) string {
 	if c.Range == nil {
 		return c.Text
