@@ -33,6 +33,22 @@ func (l Layout) Abs(path string) string { return filepath.Join(l.Root, filepath.
 // Rel returns the project's path for an absolute one, which may lead through symbolic links.
 func (l Layout) Rel(abs string) string { return relative(l.Root, resolve(abs)) }
 
+// InProject turns a path from Root into one from Dir.
+func (l Layout) InProject(path string) string {
+	if l.Root == l.Dir {
+		return path
+	}
+	return relative(l.Dir, l.Abs(path))
+}
+
+// FromProject turns a path from Dir into one from Root.
+func (l Layout) FromProject(path string) string {
+	if l.Root == l.Dir {
+		return path
+	}
+	return relative(l.Root, filepath.Join(l.Dir, filepath.FromSlash(path)))
+}
+
 // scope is what a scan was pointed at. All its paths are absolute and resolved.
 type scope struct {
 	Layout
