@@ -18,6 +18,19 @@ type Region struct {
 	Loop        *Loop    // the innermost loop around the region
 	Try         *Try     // the innermost try whose body holds the region
 	Handler     *Handler // the innermost except clause that holds the region
+
+	depth int32
+}
+
+// commonRegion returns the innermost region that holds both a and b.
+func commonRegion(a, b *Region) *Region {
+	for a != b {
+		if a.depth < b.depth {
+			a, b = b, a
+		}
+		a = a.Parent
+	}
+	return a
 }
 
 // Loop is a for or while statement, or a comprehension.

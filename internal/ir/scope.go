@@ -1,5 +1,7 @@
 package ir
 
+import "github.com/thawcheck/thawcheck/internal/syntax"
+
 // ScopeKind tells modules, classes and functions apart.
 type ScopeKind uint8
 
@@ -20,10 +22,35 @@ type Scope struct {
 	Children           []*Scope // classes and functions defined directly in it; inside a function, set by Body
 	Start, End         int32    // the whole definition, with its decorators
 	NameStart, NameEnd int32
+
+	definition *syntax.Definition // nil for a module, and for what is lowered with its parent
+	piece      *piece
+	body       *Body
 }
+
+// Body lowers the scope, if that is not done yet.
+func (s *Scope) Body() *Body {
+	if s.body == nil {
+		lower(s)
+	}
+	return s.body
+}
+
+// QualifiedName joins the names of the scope and of those around it with dots,
+// as in "Agent.run.helper". It is empty for a module.
+func (s *Scope) QualifiedName() string {
+	if s.Parent == nil || s.Parent.Kind == Module {
+		return s.Name
+	}
+	return s.Parent.QualifiedName() + "." + s.Name
+}
+
+func (s *Scope) span() syntax.Span { return syntax.Span{Start: s.Start, End: s.End} }
 
 // Body is the lowered content of a Scope. Decorators, bases, defaults and
 // annotations are lowered with it, but have the enclosing scope as their Scope.
+// Outside a function they read a module's variables as OpGlobal, and a class's
+// as an OpName that the Var does not list.
 type Body struct {
 	Params      []*Param
 	Result      *Value   // the return annotation
@@ -32,6 +59,7 @@ type Body struct {
 	Vars        map[string]*Var
 	StarImports []*Value // the OpImport of each `from m import *`
 	Values      []*Value // every value evaluated in this scope, in order
+	Header      []*Value // of a scope outside a function: the values of its decorators, bases, defaults and annotations
 	Returns     []*Value // each OpReturn
 	Yields      []*Value // each OpYield
 	Stub        bool     // nothing but a docstring, `pass`, `...` or one `raise`

@@ -68,6 +68,7 @@ type Value struct {
 	Index      int32
 	Start, End int32 // byte offsets in the file's text
 	Order      int32 // rises with evaluation order inside one lowered piece
+	uses       int32
 	Name       string
 	X, Y       *Value
 	Args       []Arg
@@ -76,7 +77,28 @@ type Value struct {
 	Def        *Scope
 	Scope      *Scope   // where it is evaluated
 	Region     *Region  // what is known to hold when it is; never nil
-	Users      []*Value // the values that have it as X, Y, an Arg or a Key
+	Users      []*Value // the values of its piece that have it as X, Y, an Arg or a Key
+
+	block *block
+}
+
+// Text returns the source of v.
+func (v *Value) Text() string { return v.Scope.File.Text[v.Start:v.End] }
+
+// eachOperand calls visit with X, Y and the keys and values of Args.
+func (v *Value) eachOperand(visit func(*Value)) {
+	if v.X != nil {
+		visit(v.X)
+	}
+	if v.Y != nil {
+		visit(v.Y)
+	}
+	for i := range v.Args {
+		if key := v.Args[i].Key; key != nil {
+			visit(key)
+		}
+		visit(v.Args[i].Value)
+	}
 }
 
 // ArgKind says how an Arg is passed or placed.
@@ -106,6 +128,10 @@ type Arg struct {
 // A read from a nested function has as its X an OpPhi of all of Binds. A
 // function or class reads module variables as OpGlobal, and writes them as an
 // OpBind whose Var has Global set; no lowered piece changes another's Var.
+//
+// In a module or class, a read that no definition reaches is an OpGlobal, and
+// so is the edge of an OpPhi on which the variable is unbound. A bare annotation
+// defines nothing: it is in Binds, and is Final only for want of another.
 type Var struct {
 	Name   string
 	Scope  *Scope
@@ -113,4 +139,9 @@ type Var struct {
 	Binds  []*Value // every OpBind, those under `nonlocal` included
 	Reads  []*Value // every OpName, those of nested functions included
 	Final  *Value   // in a module or class: the definition that reaches its end
+
+	definitions []definition // in its own scope, in order
+	nonlocal    []*Value     // the binds made by nested functions
+	anyBind     *Value       // the OpPhi of all of Binds
+	outer       *Value       // the OpGlobal that stands for it where it is unbound
 }

@@ -1,6 +1,17 @@
 package syntax
 
-import "errors"
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	sitter "github.com/smacker/go-tree-sitter"
+	"github.com/smacker/go-tree-sitter/bash"
+	"github.com/smacker/go-tree-sitter/dockerfile"
+	"github.com/smacker/go-tree-sitter/python"
+)
 
 // Language is a grammar that a Query can be written for.
 type Language uint8
@@ -12,8 +23,29 @@ const (
 	Dockerfile
 )
 
+func (l Language) grammar() *sitter.Language {
+	switch l {
+	case Bash:
+		return bash.GetLanguage()
+	case Dockerfile:
+		return dockerfile.GetLanguage()
+	}
+	return python.GetLanguage()
+}
+
+// MaxQuerySize is the most bytes that a Query reads.
+const MaxQuerySize = 1 << 20
+
+// ErrTooComplex is returned for a text that is past the limits of a Query.
+var ErrTooComplex = errors.New("too large or too deeply nested to parse")
+
 // Query is a compiled tree-sitter query. It is safe for concurrent use.
-type Query struct{}
+type Query struct {
+	language   Language
+	compiled   *sitter.Query
+	names      []string      // of the captures
+	predicates [][]predicate // by pattern
+}
 
 // Match is one match of one pattern of a Query.
 type Match struct {
@@ -28,13 +60,105 @@ type Capture struct {
 }
 
 // Capture returns the first capture of that name.
-func (m Match) Capture(name string) (Span, bool) { return Span{}, false }
+func (m Match) Capture(name string) (Span, bool) {
+	for _, c := range m.Captures {
+		if c.Name == name {
+			return c.Span, true
+		}
+	}
+	return Span{}, false
+}
 
-// NewQuery compiles the source of a .scm file.
-func NewQuery(language Language, source string) (*Query, error) { return nil, errors.ErrUnsupported }
+// NewQuery compiles the source of a .scm file. It may use the predicates #eq?,
+// #match? and #any-of?, and each with `not-` before its name.
+func NewQuery(language Language, source string) (*Query, error) {
+	compiled, err := sitter.NewQuery([]byte(source), language.grammar())
+	if err != nil {
+		return nil, fmt.Errorf("compile query: %w", err)
+	}
+	q := &Query{language: language, compiled: compiled}
+	for id := range compiled.CaptureCount() {
+		q.names = append(q.names, compiled.CaptureNameForId(id))
+	}
+	for pattern := range compiled.PatternCount() {
+		predicates, err := readPredicates(compiled, pattern)
+		if err != nil {
+			return nil, fmt.Errorf("compile query: pattern %d: %w", pattern+1, err)
+		}
+		q.predicates = append(q.predicates, predicates)
+	}
+	return q, nil
+}
 
-// Matches parses text and returns the matches, in order.
-func (q *Query) Matches(text string) ([]Match, error) { return nil, errors.ErrUnsupported }
+// Matches parses text and returns the matches, in order. Python's comments are
+// blanked first, so no pattern matches one.
+func (q *Query) Matches(text string) ([]Match, error) {
+	if len(text) > MaxQuerySize {
+		return nil, ErrTooComplex
+	}
+	source := []byte(text)
+	if q.language == Python {
+		mendInPlace(source, text)
+	}
+	tree, err := parseTree(q.language, source)
+	if err != nil {
+		return nil, err
+	}
+	defer tree.Close()
+	cursor := sitter.NewQueryCursor()
+	defer cursor.Close()
+	cursor.Exec(q.compiled, tree.RootNode())
 
-// Parses reports whether text is Python without a syntax error.
-func Parses(text string) bool { return true }
+	var matches []Match
+	for found, ok := cursor.NextMatch(); ok; found, ok = cursor.NextMatch() {
+		m := Match{Pattern: int(found.PatternIndex)}
+		for _, c := range found.Captures {
+			m.Captures = append(m.Captures, Capture{q.names[c.Index], spanOf(int(c.Node.StartByte()), int(c.Node.EndByte()))})
+		}
+		if !slices.ContainsFunc(q.predicates[m.Pattern], func(p predicate) bool { return !p.holds(m, text) }) {
+			matches = append(matches, m)
+		}
+	}
+	return matches, nil
+}
+
+// queryTimeout, in microseconds, is far above what MaxQuerySize of code needs.
+const queryTimeout = 8_000_000
+
+func parseTree(language Language, source []byte) (*sitter.Tree, error) {
+	parser := sitter.NewParser()
+	defer parser.Close()
+	parser.SetLanguage(language.grammar())
+	parser.SetOperationLimit(queryTimeout)
+	tree, err := parser.ParseCtx(context.Background(), nil, source)
+	if err != nil {
+		return nil, ErrTooComplex
+	}
+	return tree, nil
+}
+
+// mendInPlace keeps every offset of source while it removes what the Python
+// grammar is slow on or misreads: comments, line ends inside a statement, lone
+// CRs, and the prefix of a t-string.
+func mendInPlace(source []byte, text string) {
+	o := NewOutline(text)
+	for _, comment := range o.Comments {
+		copy(source[comment.Start:], strings.Repeat(" ", int(comment.End-comment.Start)))
+	}
+	for i, c := range source {
+		if c == '\r' && byteAt(text, i+1) != '\n' {
+			source[i] = '\n'
+		}
+	}
+	for _, l := range o.lines {
+		lex := lexerAt(text, l.Span)
+		for gap, t := lex.pos, lex.next(); t.kind != endToken; gap, t = t.end, lex.next() {
+			copy(source[gap:], strings.Repeat(" ", t.start-gap))
+			for i := t.start; t.kind == stringToken && !isQuote(text[i]); i++ {
+				if text[i]|0x20 == 't' {
+					source[i] = 'f'
+				}
+			}
+		}
+	}
+}
