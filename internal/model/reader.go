@@ -1,0 +1,220 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/goccy/go-yaml"
+	"github.com/goccy/go-yaml/ast"
+	"github.com/goccy/go-yaml/parser"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/thawcheck/thawcheck/internal/suggest"
+)
+
+// A reader turns the nodes of one YAML file into values. It keeps the first
+// error and carries on with zero values, so that callers need not check each step.
+type reader struct {
+	file    string
+	anchors map[string]ast.Node
+	err     error
+}
+
+// documents parses data, and gives the body of each document that has one.
+func (r *reader) documents(data []byte) []ast.Node {
+	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
+	var file *ast.File
+	if err == nil {
+		// The parser counts a comment's CRLF as two lines.
+		file, err = parser.ParseBytes([]byte(strings.ReplaceAll(string(data), "\r\n", "\n")), 0)
+	}
+	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
+		r.err = fmt.Errorf("%s:%d: invalid YAML: %s", r.file, syntax.GetToken().Position.Line, syntax.GetMessage())
+		return nil
+	} else if err != nil {
+		r.err = fmt.Errorf("%s: invalid YAML: %w", r.file, err)
+		return nil
+	}
+	var bodies []ast.Node
+	for _, doc := range file.Docs {
+		if doc.Body != nil && doc.Body.Type() != ast.DirectiveType {
+			bodies = append(bodies, doc.Body)
+		}
+	}
+	return bodies
+}
+
+func (r *reader) fail(node ast.Node, format string, args ...any) {
+	if r.err == nil {
+		r.err = fmt.Errorf("%s:%d: %s", r.file, node.GetToken().Position.Line, fmt.Sprintf(format, args...))
+	}
+}
+
+// resolve looks through an anchor or an alias.
+func (r *reader) resolve(node ast.Node) ast.Node {
+	switch n := node.(type) {
+	case *ast.AnchorNode:
+		r.anchors[n.Name.GetToken().Value] = n.Value
+		return n.Value
+	case *ast.AliasNode:
+		if target, ok := r.anchors[n.Value.GetToken().Value]; ok {
+			return target
+		}
+		r.fail(node, `%s is no YAML anchor: put a name that starts with "*" in quotes`, node)
+	}
+	return node
+}
+
+// items gives the members of a list; anything else counts as a list of one.
+func (r *reader) items(node ast.Node) []ast.Node {
+	node = r.resolve(node)
+	if list, ok := node.(*ast.SequenceNode); ok {
+		return list.Values
+	}
+	return []ast.Node{node}
+}
+
+func (r *reader) entries(node ast.Node, what string) []*ast.MappingValueNode {
+	mapping, ok := r.resolve(node).(*ast.MappingNode)
+	if !ok {
+		r.fail(node, `%s must be made of "key: value" lines`, what)
+		return nil
+	}
+	return mapping.Values
+}
+
+// fields maps each key that a mapping may have to what reads its value.
+type fields map[string]func(ast.Node)
+
+// mapping reads a mapping that has only known keys, and all the required ones.
+func (r *reader) mapping(node ast.Node, what string, known fields, required ...string) {
+	var given []string
+	for _, entry := range r.entries(node, what) {
+		key := entry.Key.GetToken().Value
+		read, ok := known[key]
+		switch {
+		case r.err != nil:
+			return
+		case !ok:
+			r.fail(entry.Key, "unknown key %q in %s: %s", key, what, suggest.Hint(key, slices.Sorted(maps.Keys(known))))
+		case entry.Value.Type() == ast.NullType:
+			r.fail(entry.Key, "%q needs a value", key)
+		default:
+			given = append(given, key)
+			read(entry.Value)
+		}
+	}
+	for _, key := range required {
+		if !slices.Contains(given, key) {
+			r.fail(node, "%s needs the key %q", what, key)
+		}
+	}
+}
+
+// text reads a scalar. Booleans are spelled as Python spells them.
+func (r *reader) text(node ast.Node) string {
+	var text string
+	switch n := r.resolve(node).(type) {
+	case *ast.LiteralNode:
+		text = n.Value.Value
+	case *ast.StringNode:
+		text = n.Value
+	case *ast.IntegerNode, *ast.FloatNode:
+		text = n.GetToken().Value
+	case *ast.BoolNode:
+		if n.Value {
+			return "True"
+		}
+		return "False"
+	case *ast.MappingNode:
+		r.fail(node, `expected text, not a mapping: put text that starts with "{" or holds ": " in quotes`)
+	}
+	if text = strings.TrimSpace(text); text == "" {
+		r.fail(node, "expected text")
+	}
+	return text
+}
+
+// each visits the items of a list, which may also be written as text with commas.
+func (r *reader) each(node ast.Node, visit func(item string, at ast.Node)) {
+	members := r.items(node)
+	if len(members) == 0 {
+		r.fail(node, "the list is empty")
+	}
+	for _, member := range members {
+		for _, item := range splitList(r.text(member)) {
+			expanded, err := expandBraces(item)
+			if err != nil {
+				r.fail(member, "cannot read %q: %v", item, err)
+			}
+			for _, one := range expanded {
+				visit(one, member)
+			}
+		}
+	}
+}
+
+func (r *reader) operand(text string, at ast.Node) Operand {
+	operand, err := parseOperand(text)
+	if err != nil {
+		r.fail(at, "cannot read %q as a part of a call: %v", text, err)
+	}
+	return operand
+}
+
+// The functions below make the readers of single fields.
+
+func (r *reader) textInto(target *string) func(ast.Node) {
+	return func(node ast.Node) { *target = r.text(node) }
+}
+
+func (r *reader) wordsInto(target *[]string) func(ast.Node) {
+	return func(node ast.Node) {
+		r.each(node, func(word string, at ast.Node) {
+			if !isIdentifier(word) {
+				r.fail(at, "%q is not a Python identifier", word)
+			}
+			*target = append(*target, word)
+		})
+	}
+}
+
+func (r *reader) operandInto(target *Operand) func(ast.Node) {
+	return func(node ast.Node) { *target = r.operand(r.text(node), node) }
+}
+
+func (r *reader) operandsInto(target *[]Operand) func(ast.Node) {
+	return func(node ast.Node) {
+		r.each(node, func(text string, at ast.Node) { *target = append(*target, r.operand(text, at)) })
+	}
+}
+
+// Most Python tools read YAML 1.1, so its other words for true and false count too.
+var booleans = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
+
+func (r *reader) flagInto(target *bool) func(ast.Node) {
+	return func(node ast.Node) {
+		text := r.text(node)
+		value, ok := booleans[strings.ToLower(text)]
+		if !ok {
+			r.fail(node, "expected true or false, not %q", text)
+		}
+		*target = value
+	}
+}
+
+// oneOf reads a word of a closed vocabulary.
+func oneOf[T any](r *reader, what string, vocabulary map[string]T, target *T) func(ast.Node) {
+	return func(node ast.Node) {
+		word := r.text(node)
+		value, ok := vocabulary[word]
+		if !ok {
+			r.fail(node, "unknown %s %q: %s", what, word, suggest.Hint(word, slices.Sorted(maps.Keys(vocabulary))))
+		}
+		*target = value
+	}
+}

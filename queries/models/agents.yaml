@@ -1,0 +1,88 @@
+# Agent frameworks: tool results, functions that a model can call, and saved agents.
+packages: agents, autogen, autogen_core, autogen_ext, autogen_agentchat, crewai, crewai_tools, pydantic_ai, smolagents,
+  google, semantic_kernel, agent_framework, strands, agno, camel, qwen_agent
+
+aliases:
+  autogen: autogen_core, autogen_ext, autogen_agentchat
+  crewai: crewai_tools
+
+sinks:
+  - call: autogen.**.load_component
+    kind: restore
+    input: arg(0, model)
+  - call: smolagents.**.{*Agent, Tool}.from_dict, smolagents.**.Tool.from_code
+    kind: restore
+    input: arg(0)
+  - call: smolagents.**.*Agent.from_folder
+    kind: restore
+    input: arg(0, folder)
+    takes: path
+  - call: smolagents.**.{{*Agent, Tool, ToolCollection}.from_hub, load_tool}
+    kind: remote-code
+    input: arg(0, repo_id)
+    takes: path
+    modes:
+      - argument: arg(trust_remote_code)
+        safe: False
+        default: False
+  - call: smolagents.**.SafeSerializer.loads
+    format: pickle
+    input: arg(0, data)
+    modes:
+      - argument: arg(1, allow_pickle)
+        safe: False
+        default: False
+        edit: "False"
+    fix: Leave `allow_pickle` off.
+
+sources:
+  - call: agents.**.MCPServer*.{call_tool, get_prompt},
+      autogen.**.{*Tool.{run, run_json}, *Workbench.call_tool, execute_code_blocks, execute_code},
+      crewai.**.*Tool.{run, arun}, pydantic_ai.**.{direct_call_tool, call_tool},
+      smolagents.**.{*Tool.{__call__, forward}, *Executor.{__call__, run_code_raise_errors}},
+      google.adk.**.{*Tool.run_async, *CodeExecutor.execute_code}, camel.interpreters.**.run,
+      agent_framework.**.MCP*Tool.call_tool, strands.**.call_tool_{sync, async}
+    origin: tool-result
+    what: &result the result of an agent's tool
+  - annotation: agents.**.{ToolCallOutputItem, FunctionToolResult}, autogen.**.{FunctionExecutionResult, CodeResult},
+      pydantic_ai.**.ToolReturnPart, agent_framework.**.FunctionResultContent
+    origin: tool-result
+    what: *result
+  - call: agents.**.Runner.{run, run_sync, run_streamed},
+      autogen.**.{*ChatCompletionClient.{create, create_stream}, *{Agent, GroupChat}.{run, run_stream, on_messages},
+      *Agent.{initiate_chat, generate_reply}, OpenAIWrapper.create},
+      crewai.**.{{Crew, Agent}.{kickoff, kickoff_async}, LLM.call}, pydantic_ai.**.Agent.{run, run_sync, run_stream},
+      smolagents.**.{*Agent.run, *Model.{__call__, generate}}, google.adk.**.*Runner.{run, run_async, run_live},
+      semantic_kernel.**.{invoke_prompt, get_chat_message_content, get_chat_message_contents},
+      agent_framework.**.*Agent.{run, run_stream}, strands.**.Agent.{__call__, invoke_async}, agno.**.{Agent, Team}.{run, arun},
+      camel.agents.**.ChatAgent.step
+    origin: llm-output
+    what: an agent's reply
+  - registered-by: agents.**.{function_tool, decorators.tool}, autogen.**.{FunctionTool, register_function, register_for_llm},
+      crewai.**.tool, pydantic_ai.**.{Agent.{tool, tool_plain}, Tool, FunctionToolset.{tool, tool_plain, add_function}},
+      smolagents.{, tools.}tool, google.adk.**.{, LongRunning}FunctionTool, semantic_kernel.**.kernel_function,
+      agent_framework.{ai_function, tool}, strands.{, tools.}tool, agno.tools.**.tool, camel.toolkits.FunctionTool
+    handler: arg(0, func)
+    skip: &context RunContext, RunContextWrapper, ToolContext, CancellationToken, Agent, Kernel
+    origin: llm-output
+    what: &argument an argument that a model gives to a tool
+  - registered-by: "{google.adk.**.{Agent, LlmAgent}, pydantic_ai.**.{Agent, FunctionToolset}, autogen.**.AssistantAgent,
+      agno.**.Agent, agent_framework.**.{Agent, ChatAgent}}"
+    handler: arg(tools)[*]
+    skip: *context
+    origin: llm-output
+    what: *argument
+  - registered-by: agents.**.FunctionTool
+    handler: arg(3, on_invoke_tool)
+    parameters: arg(1)
+    origin: llm-output
+    what: *argument
+  - function: crewai.**.BaseTool.{_run, _arun}, smolagents.**.Tool.forward, autogen.**.BaseTool.run,
+      google.adk.**.BaseTool.run_async, qwen_agent.**.BaseTool.call
+    skip: *context
+    origin: llm-output
+    what: *argument
+  - call: agents.**.*Session.get_items, google.adk.**.{*SessionService.get_session, search_memory, load_artifact},
+      crewai.memory.**.search, autogen.**.*Memory.query
+    origin: memory-store
+    what: an agent's stored memory

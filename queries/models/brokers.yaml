@@ -1,0 +1,80 @@
+# Message brokers and task queues.
+packages: kafka, aiokafka, confluent_kafka, pika, aio_pika, kombu, celery, dramatiq, paho, aiomqtt, nats, pulsar, google,
+  azure, faststream, stomp
+
+aliases:
+  celery.Celery: celery.app.base.Celery, celery.current_app
+
+sinks:
+  - setting: celery.Celery.conf.{accept_content, result_accept_content, CELERY_ACCEPT_CONTENT}
+    format: pickle
+    origin: network
+    what: &message a message from a broker
+    modes:
+      - argument: arg(0)
+        unsafe: &pickle pickle, application/x-python-serialize
+        default: json
+    fix: &json Accept only JSON messages.
+  - call: celery.Celery, celery.Celery.conf.update
+    format: pickle
+    origin: network
+    what: *message
+    modes:
+      - argument: arg(accept_content)
+        unsafe: *pickle
+        default: json
+    fix: *json
+  - call: kombu.**.Consumer
+    format: pickle
+    origin: network
+    what: *message
+    modes:
+      - argument: arg(accept)
+        unsafe: *pickle
+        default: json
+    fix: *json
+  - reference: kombu.**.enable_insecure_serializers, dramatiq.**.PickleEncoder
+    format: pickle
+    origin: network
+    what: *message
+    fix: *json
+
+sources:
+  - call: "{kafka, aiokafka, confluent_kafka}.**.*Consumer.{__iter__, poll, consume, getone, getmany},
+      pika.**.{basic_get, consume}, aio_pika.**.{declare_queue, get_queue, *Queue}.{get, iterator, __iter__},
+      kombu.**.SimpleQueue.{get, get_nowait}, nats.**.{request, next_msg, fetch}, pulsar.**.{receive, read_next},
+      google.cloud.pubsub*.SubscriberClient.pull, azure.{servicebus, storage.queue}.**.{receive_messages, receive_message}"
+    origin: network
+    what: *message
+  - attribute: aiomqtt.Client.messages
+    origin: network
+    what: *message
+  - annotation: aio_pika.**.*IncomingMessage, paho.mqtt.client.MQTTMessage, nats.**.Msg, confluent_kafka.Message,
+      {kafka, aiokafka}.**.ConsumerRecord
+    origin: network
+    what: *message
+  - registered-by: "{kafka, aiokafka}.**.*Consumer"
+    handler: arg(value_deserializer)
+    origin: network
+    what: *message
+  - registered-by: pika.**.basic_consume
+    handler: arg(1, on_message_callback)
+    parameters: arg(3)
+    origin: network
+    what: *message
+  - registered-by: aio_pika.**.consume, faststream.**.subscriber, paho.mqtt.client.Client.{message_callback, topic_callback}
+    handler: arg(0, callback)
+    skip: Depends, Context, Logger
+    origin: network
+    what: *message
+  - registered-by: google.cloud.pubsub*.SubscriberClient.subscribe, paho.mqtt.client.Client.message_callback_add
+    handler: arg(1, callback)
+    origin: network
+    what: *message
+  - registered-by: nats.**.subscribe
+    handler: arg(2, cb)
+    origin: network
+    what: *message
+  - function: stomp.ConnectionListener.on_message
+    origin: network
+    what: *message

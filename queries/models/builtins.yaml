@@ -1,0 +1,103 @@
+# Python's built-in functions. The engine itself handles getattr, setattr, super,
+# isinstance, type, vars and property.
+packages: builtins
+
+sinks:
+  - call: builtins.eval
+    kind: evaluate
+    format: python
+    input: arg(0, source)
+    fix: Parse the text with `json.loads` or `ast.literal_eval`, and reject what they refuse.
+  - call: builtins.exec
+    kind: execute
+    format: python
+    input: arg(0, source)
+    fix: Run the code in a sandbox, and take its result back as JSON.
+  - call: builtins.__import__
+    kind: import
+    input: arg(0, name)
+
+sources:
+  - call: builtins.input
+    origin: parameter
+    what: text typed by the person who runs the program
+
+passes:
+  - call: builtins.open
+    kind: opens
+    from: arg(0, file)
+  - call: builtins.{str, memoryview}
+    kind: keeps
+    from: arg(0, object)
+  - call: builtins.{bytes, bytearray, compile}
+    from: arg(0, source)
+  - call: builtins.{format, chr, ord, sum}
+    from: args(0)
+  - call: builtins.{repr, ascii}
+    from: arg(0)
+    encodes: python
+  - call: builtins.eval
+    from: arg(0, source)
+    decodes: python
+  - call: builtins.{bytes, bytearray}.fromhex
+    from: arg(0)
+    decodes: hex
+  - call: builtins.{str, bytes}.{join, format, encode, decode, strip}
+    from: receiver, args(0)
+  - call: builtins.{list, tuple, set, frozenset, sorted, reversed, iter, aiter}
+    kind: keeps
+    from: arg(0)<*>
+    to: result[*]
+  - call: builtins.{next, anext}
+    kind: keeps
+    from: arg(0)<*>, arg(1)
+  - call: builtins.{min, max}
+    kind: keeps
+    from: arg(0)<*>, arg(0), arg(1), arg(default)
+  - call: builtins.filter
+    kind: keeps
+    from: arg(1)<*>
+    to: result[*]
+  - call: builtins.enumerate
+    kind: keeps
+    from: arg(0, iterable)<*>
+    to: result[*][1]
+  - call: builtins.zip
+    kind: keeps
+    from: arg(0)<*>
+    to: result[*][0]
+  - call: builtins.zip
+    kind: keeps
+    from: arg(1)<*>
+    to: result[*][1]
+  - call: builtins.zip
+    kind: keeps
+    from: arg(2)<*>
+    to: result[*][2]
+  - call: builtins.zip
+    kind: keeps
+    from: arg(3)<*>, arg(4)<*>, arg(5)<*>, arg(6)<*>, arg(7)<*>
+    to: result[*][*]
+  - call: builtins.{dict, staticmethod, classmethod}
+    kind: keeps
+    from: arg(0)
+  # A mapping made from pairs or keywords.
+  - call: builtins.dict
+    kind: keeps
+    from: arg(0)<*>[1], args(1)
+    to: result[*]
+  - call: builtins.dict.fromkeys
+    from: args(0)
+
+callbacks:
+  - call: builtins.map
+    function: arg(0)
+    gives: arg(1)<*>, arg(2)<*>
+    to: result[*]
+
+sanitizers:
+  - builtins.{len, int, float, bool, complex, hash, id, abs, round, divmod, pow, range, hex, oct, bin}
+  - builtins.{all, any, callable, hasattr, issubclass, object, slice, int.from_bytes}
+
+checks:
+  log: builtins.print

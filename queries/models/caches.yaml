@@ -1,0 +1,40 @@
+# Caches and persistent mappings that pickle what they hold.
+packages: diskcache, sqlitedict, aiocache, cachelib, flask_caching, fastapi_cache
+
+sinks:
+  # The stored row picks the decoder, so JSONDisk does not help.
+  - call: diskcache.**.{Cache, FanoutCache, Index}
+    format: pickle
+    input: arg(0, directory)
+    takes: path
+    fix: Keep the cache in a folder that only this program can write, or use a cache that stores JSON.
+  - call: sqlitedict.{SqliteDict, open}
+    format: pickle
+    input: arg(0, filename)
+    takes: path
+    modes:
+      - argument: arg(6, decode)
+        unsafe: sqlitedict.decode, {pickle, dill, cloudpickle}.loads
+        default: sqlitedict.decode
+    fix: Pass `encode=json.dumps` and `decode=json.loads`.
+  - reference: aiocache.serializers.**.PickleSerializer, fastapi_cache.coder.PickleCoder
+    format: pickle
+    origin: memory-store
+    what: &shared a value read from a shared cache
+    fix: &json Give the cache a JSON serializer.
+  - call: cachelib.**.{Redis, Memcached, MongoDb, DynamoDb}Cache
+    format: pickle
+    origin: memory-store
+    what: *shared
+    fix: *json
+
+sources:
+  - call: aiocache.**.{get, multi_get}, cachelib.**.{get, get_many}, flask_caching.Cache.{get, get_many}
+    origin: memory-store
+    what: a value read from a cache
+  - call: diskcache.**.{Cache, FanoutCache, Index}.{get, pop, __getitem__}, sqlitedict.{SqliteDict, open}.{get, __getitem__}
+    origin: file
+    what: a value read from a cache on disk
+  - function: aiocache.serializers.**.BaseSerializer.loads
+    origin: memory-store
+    what: *shared

@@ -1,0 +1,64 @@
+# Django, Django REST framework, Channels and Ninja.
+packages: django, rest_framework, channels, ninja, picklefield
+
+aliases:
+  django.http.HttpRequest: django.**.{HttpRequest, WSGIRequest, ASGIRequest}, rest_framework.request.Request,
+    django.views.View.request
+  django.views.View: django.views.**.*View, rest_framework.**.{*View, *ViewSet}
+
+sinks:
+  - reference: django.contrib.sessions.serializers.PickleSerializer, picklefield.**.PickledObjectField
+    format: pickle
+    origin: memory-store
+    what: a value read from the database or the session store
+    fix: Store JSON, with `JSONSerializer` or `JSONField`.
+
+sources:
+  - attribute: django.http.HttpRequest.{body, GET, POST, FILES, COOKIES, META, headers, path, data, query_params, stream}
+    origin: network
+    what: &request an HTTP request
+  - call: django.http.HttpRequest.{read, readline, readlines}
+    origin: network
+    what: *request
+  - registered-by: django.{urls.{path, re_path}, conf.urls.url}
+    handler: arg(1, view)
+    skip: HttpRequest
+    origin: network
+    what: *request
+    endpoint: true
+  - registered-by: django.views.decorators.{csrf.csrf_exempt, http.require_*}, django.contrib.auth.decorators.*_required,
+      rest_framework.decorators.{api_view, action}, ninja.{NinjaAPI, Router}.{get, post, put, patch, delete}
+    skip: HttpRequest
+    origin: network
+    what: *request
+    endpoint: true
+  - function: django.views.View.{get, post, put, patch, delete, create, update, partial_update, retrieve, list, destroy}
+    skip: HttpRequest
+    origin: network
+    what: *request
+    endpoint: true
+  - function: channels.**.*Consumer.{receive, receive_json, websocket_receive}
+    origin: network
+    what: a WebSocket message
+    endpoint: true
+  - annotation: django.core.files.uploadedfile.*UploadedFile
+    origin: network
+    what: an uploaded file
+  - attribute: django.db.models.Model.objects
+    origin: memory-store
+    what: &row a row read from a database
+  - call: django.shortcuts.get_{object, list}_or_404, django.db.**.cursor.{fetchone, fetchmany, fetchall}
+    origin: memory-store
+    what: *row
+  - call: django.core.cache.**.{get, aget, get_many, get_or_set}
+    origin: memory-store
+    what: a value read from Django's cache
+
+passes:
+  - call: django.core.signing.{loads, *Signer.unsign}
+    from: arg(0)
+    verifies: true
+
+checks:
+  equal: django.utils.crypto.constant_time_compare
+  mac: django.utils.crypto.salted_hmac

@@ -1,0 +1,90 @@
+# The Hugging Face libraries, ModelScope, and loaders built on them.
+packages: huggingface_hub, transformers, diffusers, datasets, sentence_transformers, modelscope, peft, vllm, mlx_lm,
+  unsloth
+
+aliases:
+  huggingface_hub: huggingface_hub.{file_download, _snapshot_download, hf_api, HfApi, serialization}
+  huggingface_hub.InferenceClient: huggingface_hub.AsyncInferenceClient
+
+sinks:
+  - call: huggingface_hub.load_state_dict_from_file
+    format: torch
+    input: arg(0, checkpoint_file)
+    takes: path
+    modes:
+      - argument: arg(2, weights_only)
+        safe: True
+        default: False
+        edit: "True"
+    fix: Pass `weights_only=True`, or keep the weights in a safetensors file.
+  - call: "{transformers, diffusers, modelscope, peft, unsloth}.**.from_pretrained"
+    kind: remote-code
+    input: arg(0, pretrained_model_name_or_path)
+    takes: path
+    modes: &trust
+      - argument: arg(trust_remote_code)
+        safe: False, None
+        default: False
+        edit: "False"
+  - call: transformers.**.Auto*.from_config
+    kind: remote-code
+    input: arg(0, config)
+    modes: *trust
+  - call: transformers.{, pipelines.}pipeline, modelscope.{, pipelines.}pipeline
+    kind: remote-code
+    input: arg(1, model)
+    takes: path
+    modes: *trust
+  - call: sentence_transformers.**.{SentenceTransformer, CrossEncoder, SparseEncoder}
+    kind: remote-code
+    input: arg(0, model_name_or_path)
+    takes: path
+    modes: *trust
+  - call: datasets.{load_dataset, load_dataset_builder}
+    kind: remote-code
+    input: arg(0, path)
+    takes: path
+    modes: *trust
+  - call: vllm.**.{LLM, EngineArgs, AsyncEngineArgs}
+    kind: remote-code
+    input: arg(0, model)
+    takes: path
+    modes: *trust
+  - call: transformers.dynamic_module_utils.get_class_from_dynamic_module
+    kind: remote-code
+    input: arg(1, pretrained_model_name_or_path)
+    takes: path
+
+sources:
+  - call: huggingface_hub.{hf_hub_download, snapshot_download, cached_download},
+      modelscope.**.{snapshot_download, model_file_download, dataset_snapshot_download},
+      transformers.**.{cached_file, cached_files, get_file_from_repo, cached_path, get_checkpoint_shard_files},
+      diffusers.utils.**._get_model_file
+    origin: download
+    what: &hub a file downloaded from a model hub
+    yields: path
+    revision: arg(revision)
+  - call: huggingface_hub.{hf_hub_download, snapshot_download}, modelscope.**.{snapshot_download, model_file_download}
+    origin: download
+    what: *hub
+    into: arg(local_dir)
+    yields: path
+    revision: arg(revision)
+  - call: huggingface_hub.HfFileSystem.{open, cat, cat_file, read_bytes, read_text}
+    origin: download
+    what: *hub
+  - call: transformers.**.*Config.{from_pretrained, get_config_dict}, diffusers.**.load_config
+    origin: download
+    what: a model's configuration
+  - call: datasets.load_dataset
+    origin: download
+    what: a data set from a hub
+  - call: huggingface_hub.InferenceClient.{chat_completion, text_generation, chat.completions.create},
+      vllm.**.{LLM.{generate, chat}, AsyncLLM{, Engine}.generate}, mlx_lm.{generate, stream_generate},
+      transformers.**.{AutoModelFor*, *ForCausalLM, *ForConditionalGeneration}.from_pretrained.generate
+    origin: llm-output
+    what: a model's reply
+
+passes:
+  - call: transformers.**.{*Tokenizer*, *Processor}.{, from_pretrained.}{decode, batch_decode}
+    from: arg(0, token_ids)

@@ -1,0 +1,115 @@
+# LangChain and LangGraph. Classes that live in many modules get one name each.
+packages: langchain, langchain_core, langchain_community, langchain_classic, langchain_experimental, langchain*, langgraph
+
+aliases:
+  langchain: langchain_{core, community, classic, experimental}
+  langchain.BaseTool: langchain*.**.{BaseTool, StructuredTool, Tool, ShellTool, PythonREPLTool, PythonAstREPLTool, PythonREPL}
+  langchain.BaseChatModel: langchain.**.{BaseChatModel, BaseLanguageModel, BaseLLM, LLM, init_chat_model},
+    langchain.chat_models.**.*Chat*, langchain.llms.{OpenAI, AzureOpenAI, Ollama, LlamaCpp, Bedrock, VLLM, HuggingFace*},
+    langchain_*.**.{Chat*, AzureChat*, *LLM, OpenAI, AzureOpenAI}
+  langchain.VectorStore: langchain*.**.{*VectorStore, Chroma, Qdrant, Milvus, PGVector, Pinecone, Weaviate, ElasticsearchStore}
+  langchain.FAISS: langchain.vectorstores.**.FAISS
+  langchain.load: langchain.load.load
+
+returns:
+  langchain.BaseTool: langchain.BaseTool.from_function
+  langchain.BaseChatModel: langchain.BaseChatModel.{bind, bind_tools, with_structured_output, with_config, with_retry, with_fallbacks}
+  langchain.FAISS: langchain.FAISS.{from_texts, from_documents, from_embeddings, load_local}
+  langchain.VectorStore: langchain.VectorStore.{from_texts, from_documents}
+
+sinks:
+  # Before the flag existed, these unpickled without asking.
+  - call: langchain.{FAISS, vectorstores.**.{Annoy, ScaNN}, retrievers.**.TFIDFRetriever}.load_local
+    format: pickle
+    input: arg(0, folder_path)
+    takes: path
+    package: langchain-community
+    modes: &dangerous
+      - argument: arg(allow_dangerous_deserialization)
+        safe: False
+        default: True, False since 0.0.27
+    fix: &rebuild Rebuild the index from documents kept as JSON, or verify the files' digests first.
+  - call: langchain.FAISS.deserialize_from_bytes
+    format: pickle
+    input: arg(0, serialized)
+    package: langchain-community
+    modes: *dangerous
+    fix: *rebuild
+  - call: langgraph.**.JsonPlusSerializer
+    format: pickle
+    origin: memory-store
+    what: a stored checkpoint
+    modes:
+      - argument: arg(pickle_fallback)
+        safe: False
+        default: False
+        edit: "False"
+    fix: Leave `pickle_fallback` off, and keep only types that the serializer knows in the state.
+  - call: langchain.load.loads, langchain.load
+    kind: restore
+    input: arg(0, text)
+  - call: langgraph.**.JsonPlusSerializer.{loads, loads_typed}
+    kind: restore
+    input: arg(0, data)
+  - call: langchain.**.{load_chain, load_prompt, load_agent}
+    kind: restore
+    input: arg(0, path)
+    takes: path
+
+sources:
+  - call: langchain.BaseTool.{invoke, ainvoke, run, arun, __call__}, langgraph.**.ToolNode.{invoke, ainvoke},
+      langchain_mcp_adapters.**.session.{call_tool, read_resource}
+    origin: tool-result
+    what: &result the result of a LangChain tool
+  - annotation: langchain.**.ToolMessage
+    origin: tool-result
+    what: *result
+  - call: langchain.BaseChatModel.{, a}{invoke, stream, batch, generate, predict}, langchain.BaseChatModel.__call__,
+      langchain.**.{LLMChain, ConversationChain, AgentExecutor, initialize_agent, create_agent}.{, a}{invoke, run, predict, stream},
+      langgraph.prebuilt.create_react_agent.{, a}{invoke, stream}
+    origin: llm-output
+    what: &reply a model's reply
+  - annotation: langchain.**.{AIMessage, AIMessageChunk, AgentAction, LLMResult}
+    origin: llm-output
+    what: *reply
+  - function: langchain.**.*OutputParser.{parse, parse_result}
+    parameters: arg(0)
+    origin: llm-output
+    what: *reply
+  - registered-by: langchain.{tools, tools.convert, agents}.tool, langchain.BaseTool.from_function
+    handler: arg(0, func)
+    skip: &injected InjectedToolArg, InjectedToolCallId, InjectedState, InjectedStore, ToolRuntime, RunnableConfig,
+      CallbackManagerForToolRun, AsyncCallbackManagerForToolRun
+    origin: llm-output
+    what: &argument an argument that a model gives to a tool
+  - registered-by: langchain.BaseTool
+    handler: arg(1, func)
+    skip: *injected
+    origin: llm-output
+    what: *argument
+  - registered-by: langchain.BaseTool{, .from_function}
+    handler: arg(coroutine)
+    skip: *injected
+    origin: llm-output
+    what: *argument
+  - function: langchain.BaseTool.{_run, _arun}
+    skip: *injected
+    origin: llm-output
+    what: *argument
+  - call: langchain.{VectorStore, FAISS}.{*search*, get, get_by_ids, as_retriever},
+      langchain.**.*Retriever.{invoke, ainvoke, get_relevant_documents}
+    origin: memory-store
+    what: a document read from a vector store
+  - call: langchain.**.{*Memory.load_memory_variables, *Store.{mget, amget}},
+      langgraph.store.**.{, a}{get, search, batch}, langgraph.config.get_store.{, a}{get, search}
+    origin: memory-store
+    what: &memory an agent's stored memory
+  - attribute: langchain.**.*ChatMessageHistory.messages
+    origin: memory-store
+    what: *memory
+  - call: langgraph.checkpoint.**.*Saver.**.{, a}{get, get_tuple, list}, langgraph.**.{, a}get_state{, _history}
+    origin: memory-store
+    what: &checkpoint a stored checkpoint
+  - function: langgraph.checkpoint.**.SerializerProtocol.{loads, loads_typed}
+    origin: memory-store
+    what: *checkpoint

@@ -1,0 +1,44 @@
+# SQL drivers and object mappers.
+packages: sqlite3, pysqlite3, aiosqlite, apsw, duckdb, psycopg, psycopg2, psycopg_pool, asyncpg, aiopg, pg8000, pymysql,
+  MySQLdb, mysql, aiomysql, asyncmy, pyodbc, pymssql, oracledb, cx_Oracle, snowflake, databases, clickhouse_connect,
+  clickhouse_driver, sqlalchemy, sqlmodel, flask_sqlalchemy, peewee, playhouse, tortoise, supabase
+
+aliases:
+  # One name stands for every driver that follows the DB-API.
+  sqlite3: pysqlite3, aiosqlite, apsw, duckdb, psycopg, psycopg2, psycopg_pool, aiopg, pg8000, pymysql, MySQLdb,
+    mysql.connector, aiomysql, asyncmy, pyodbc, pymssql, oracledb, cx_Oracle, snowflake.connector
+  sqlalchemy: sqlmodel, flask_sqlalchemy.SQLAlchemy
+  sqlalchemy.types.PickleType: sqlalchemy.{, sql.sqltypes.}PickleType
+
+sinks:
+  - reference: sqlalchemy.types.PickleType, playhouse.fields.PickleField
+    format: pickle
+    origin: memory-store
+    what: a column read from a database
+    fix: Use a JSON column, and validate the value when it is read.
+
+sources:
+  - call: sqlite3.**.{fetchone, fetchmany, fetchall, execute_fetchall, {execute, cursor, Cursor}.__iter__},
+      asyncpg.**.{fetch, fetchrow, fetchval, cursor}, databases.Database.{fetch_one, fetch_all, fetch_val, iterate},
+      clickhouse_connect.**.query, clickhouse_driver.**.execute, supabase.**.execute,
+      sqlalchemy.**.{execute, exec, exec_driver_sql, query, scalar, scalars, stream, stream_scalars},
+      sqlalchemy.**.{*Session, session, *sessionmaker.__call__, scoped_session}.{get, get_one},
+      peewee.Model.{get, get_by_id, get_or_none, get_or_create, select, raw},
+      tortoise.**.Model.{get, get_or_none, filter, all, first}
+    origin: memory-store
+    what: &row a row read from a database
+  - annotation: sqlite3.Row, asyncpg.Record, sqlalchemy.**.{Row, RowMapping}
+    origin: memory-store
+    what: *row
+  - attribute: sqlalchemy.Model.query
+    origin: memory-store
+    what: *row
+  - function: sqlalchemy.**.TypeDecorator.process_result_value, peewee.*Field.python_value
+    parameters: arg(0)
+    origin: memory-store
+    what: a column read from a database
+
+passes:
+  - call: sqlite3.Binary
+    kind: keeps
+    from: arg(0)

@@ -1,0 +1,9 @@
+// Package queries embeds what thawcheck looks for.
+package queries
+
+import "embed"
+
+// Models holds the library models, as models/*.yaml. docs/models.md gives their format.
+//
+//go:embed models/*.yaml
+var Models embed.FS
