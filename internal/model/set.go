@@ -68,6 +68,13 @@ func (s *Set) filesAbout(name string) []*file {
 	})
 }
 
+// Knows reports whether a built-in model names a top-level module.
+func (s *Set) Knows(top string) bool {
+	return slices.ContainsFunc(shelf().byPackage.find(nil, top), func(b *builtin) bool {
+		return !slices.Contains(b.packages, "**")
+	})
+}
+
 // Canonical rewrites a name that is an alias, or starts with one, and returns any other unchanged.
 func (s *Set) Canonical(name string) string {
 	return s.canonical.get(name, func(name string) string {

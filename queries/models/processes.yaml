@@ -11,6 +11,16 @@ sources:
       pexpect.{run, spawn, popen_spawn.PopenSpawn}, sh.Command.__call__, plumbum.local.__getitem__, invoke.{, Context.}run
     origin: tool-result
     what: &output the output of a subprocess
+  - call: &start subprocess.{run, Popen, call, check_call, check_output}, asyncio.{, subprocess.}create_subprocess_{exec, shell}
+    origin: tool-result
+    what: a file in the working folder of a subprocess
+    into: arg(cwd)
+    yields: path
+  - call: *start
+    origin: tool-result
+    what: *output
+    into: arg(stdout)
+    yields: stream
   - annotation: subprocess.{Popen, CompletedProcess}, asyncio.subprocess.Process
     origin: tool-result
     what: *output

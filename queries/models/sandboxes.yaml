@@ -41,3 +41,8 @@ sources:
   - call: jupyter_client.**.{get_{shell, iopub, stdin, control}_msg, get_msg, get_msgs, execute_interactive}
     origin: tool-result
     what: a message from a Jupyter kernel
+  - call: docker.**.containers.{run, create}
+    origin: tool-result
+    what: a file in a folder that a container has mounted
+    into: arg(volumes)<*>
+    yields: path
