@@ -81,6 +81,7 @@ version = "2.5.1"
 source = { registry = "https://example.com/simple" }
 wheels = []
 `, "10 torch ==2.5.1"},
+	{"uv.lock", "# compiled\ntorch==2.5.1\n", "2 torch ==2.5.1"},
 	{"poetry.lock", `[[package]]
 category = "main"
 name = "PyYAML"

@@ -3,8 +3,11 @@ package manifest
 import (
 	"encoding/json"
 	"errors"
+	"regexp"
 	"strings"
 )
+
+var pinnedLine = regexp.MustCompile(`(?m)^[\w.-]+==\d`)
 
 // readTOMLLock reads the lock files of uv, Poetry, PDM and PEP 751. They run to
 // megabytes of hashes, so it searches for each package's heading and reads only
@@ -28,7 +31,11 @@ func (d *document) readTOMLLock() {
 			at = d.readLockedPackage(at + len(heading))
 		}
 	}
-	if packages == 0 {
+	switch {
+	case packages > 0:
+	case pinnedLine.MatchString(text): // written by `uv pip compile -o uv.lock`
+		d.readRequirements(locked)
+	default:
 		d.tomlStrings() // reports what is wrong, if anything is
 	}
 }

@@ -35,7 +35,7 @@ func decodePython(raw string, maybeDecoded bool) (string, error) {
 		return mendUTF8(raw), fmt.Errorf("its encoding %q is not supported, so it was read as UTF-8", name)
 	}
 	if codec != nil && (!maybeDecoded || !utf8.ValidString(raw)) {
-		raw = transcode(codec, raw)
+		raw = withLineFeeds(transcode(codec, raw))
 	}
 	return mendUTF8(raw), nil
 }

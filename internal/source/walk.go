@@ -148,7 +148,9 @@ func (w *walker) folder(dir string, at place) {
 	environment := has("pyvenv.cfg") || has("conda-meta")
 	if environment && !w.isNamed[dir] && !slices.Contains(w.projects, dir) {
 		at.installed = true
-		w.noteExcluded(dir, at)
+		if tracked, _ := at.tree.tracks(dir); !tracked {
+			w.noteExcluded(dir, at)
+		}
 	}
 	// The tools that make an environment put an ignore file in it that says "*".
 	for _, name := range []string{".gitignore", ".ignore"} {
