@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/thawcheck/thawcheck/analyzers"
+	"github.com/thawcheck/thawcheck/internal/artifact"
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/render"
 )
@@ -16,7 +17,7 @@ func chapters() []render.Chapter {
 	for _, family := range analyzers.Families {
 		all = append(all, render.Chapter{Title: family.Title, Rules: family.Rules})
 	}
-	return all
+	return append(all, render.Chapter{Title: "Artifacts", Rules: artifact.Rules})
 }
 
 func ruleIDs(rules []*finding.Rule) []string {

@@ -48,6 +48,7 @@ could not be done.`,
 	root.AddCommand(newLSPCommand(e))
 	root.AddCommand(newScanCommand(e))
 	root.AddCommand(newInventoryCommand(e))
+	root.AddCommand(newArtifactCommand(e))
 	root.AddCommand(newExplainCommand(e))
 	root.AddCommand(newVersionCommand(e))
 	return root

@@ -34,7 +34,10 @@ func (m *machine) run() error {
 		offset := m.in.Offset()
 		code := m.in.Byte()
 		op := opcodes[code]
-		arg := readArgument(m.in, op)
+		var arg argument
+		if op.action != put || m.stack.available() > 0 { // else its line, which may be a whole file, need not be read
+			arg = readArgument(m.in, op)
+		}
 		if err := m.in.Err(); err != nil {
 			return err
 		}
@@ -62,6 +65,9 @@ func (m *machine) step(code byte, arg argument) error {
 	case setItems:
 		m.array.note(operands)
 		return m.finish(op)
+	case persistentID:
+		m.stack.push(value{})
+		return m.skipID()
 	case plain:
 		return m.finish(op)
 	case pushText:
@@ -104,6 +110,18 @@ func (m *machine) begin(protocol int) error {
 		m.out.Protocol = protocol
 	}
 	return nil
+}
+
+// skipID rejects binary data, such as the "PK\x03\x04" that starts a zip.
+func (m *machine) skipID() error {
+	for {
+		switch c := m.in.Byte(); {
+		case c == '\n' || m.in.Err() != nil:
+			return nil
+		case c < ' ':
+			return errors.New("its ID is not text")
+		}
+	}
 }
 
 func (m *machine) finish(op opcode) (err error) {

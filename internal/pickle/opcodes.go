@@ -6,6 +6,7 @@ type action uint8
 const (
 	invalid action = iota
 	plain          // pops operands, and pushes an opaque value if it has a result
+	persistentID
 	pushText
 	pushInteger
 	pushMark
@@ -73,7 +74,7 @@ var opcodes = [256]opcode{
 	0x96: {action: plain, layout: counted, width: 8, result: true}, // BYTEARRAY8
 	'F':  {action: plain, layout: line, result: true},              // FLOAT
 	'G':  {action: plain, layout: fixed, width: 8, result: true},   // BINFLOAT
-	'P':  {action: plain, layout: line, result: true},              // PERSID
+	'P':  {action: persistentID},                                   // PERSID
 
 	'N':  {action: plain, result: true},               // NONE
 	0x88: {action: plain, result: true},               // NEWTRUE

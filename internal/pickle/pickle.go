@@ -4,6 +4,7 @@ package pickle
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"slices"
 
@@ -82,7 +83,7 @@ func (s *Stream) IsPickle() bool {
 	case s.calls, s.Pickles > 0 && (s.Protocol >= 2 || len(s.Dangerous()) > 0):
 		return true
 	case s.Protocol >= 2:
-		return s.ops > 2 || s.Err == cursor.ErrTruncated //nolint:errorlint // the cursor's own value
+		return s.ops > 2 || errors.Is(s.Err, cursor.ErrTruncated)
 	default:
 		return s.Pickles > 0 && !s.Trailing
 	}

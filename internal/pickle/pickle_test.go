@@ -88,7 +88,7 @@ func TestDamagedPicklesKeepTheirNames(t *testing.T) {
 func TestLookAlikesAreNotPickles(t *testing.T) {
 	for _, data := range []string{
 		"", "cat\ndog\nbird\n", "cos\nsin\ntan\n", "import os\nimport sys\n", "N. B. this is prose", "(c) 2020",
-		"Version 1\n.hidden\n", "MIT License\n", "\x80\x02\x00\x00\x00\x00\x00\x00{}", "\x80\x09N.",
+		"Version 1\n.hidden\n", "MIT License\n", "PK\x03\x04\x80\x02ca\ncmath\nsin\n)R.", "\x80\x02\x00\x00\x00\x00\x00\x00{}", "\x80\x09N.",
 	} {
 		if s := read(data); s.IsPickle() {
 			t.Errorf("%q: got %+v", data, s)
