@@ -5,10 +5,11 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"os"
 	"slices"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
-	"github.com/thawcheck/thawcheck/internal/textfile"
+	"github.com/thawcheck/thawcheck/internal/source"
 	"github.com/thawcheck/thawcheck/sarif"
 )
 
@@ -17,7 +18,7 @@ type Baseline struct{ findings []finding.Finding }
 
 // Load reads a SARIF file that thawcheck wrote.
 func Load(name string) (*Baseline, error) {
-	data, err := textfile.Read(name)
+	data, err := os.ReadFile(name)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the baseline: %w; make one with `thawcheck scan --sarif-output FILE`", err)
 	}
@@ -25,7 +26,7 @@ func Load(name string) (*Baseline, error) {
 }
 
 func parse(name string, data []byte) (*Baseline, error) {
-	findings, err := sarif.Read(data)
+	findings, err := sarif.Read([]byte(source.Decode(string(data))))
 	if err != nil {
 		return nil, fmt.Errorf("cannot use %s as a baseline: %w", name, err)
 	}

@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/source"
 )
 
 var rules = []*finding.Rule{
@@ -28,6 +29,14 @@ func write(t *testing.T, dir, name, text string) string {
 	return file
 }
 
+func tempDir(t *testing.T) string {
+	dir, err := filepath.EvalSymlinks(t.TempDir())
+	if err != nil {
+		t.Fatal(err)
+	}
+	return dir
+}
+
 func frozen(t testing.TB) string {
 	data, err := os.ReadFile("testdata/v1.toml")
 	if err != nil {
@@ -45,7 +54,7 @@ func TestFirstReleaseStillLoads(t *testing.T) {
 		"table in own file": {ownFile, table},
 		"Windows":           {ownFile, "\uFEFF" + strings.NewReplacer("\n", "\r\n", `"lint/bus.yaml"`, `'lint\bus.yaml'`).Replace(own)},
 	} {
-		dir := t.TempDir()
+		dir := tempDir(t)
 		file := write(t, dir, saved[0], saved[1])
 		want := &Config{
 			Path:         file,
@@ -96,7 +105,7 @@ func TestMistakesNameTheirLine(t *testing.T) {
 }
 
 func TestFind(t *testing.T) {
-	outside := t.TempDir()
+	outside := tempDir(t)
 	top := filepath.Join(outside, "top")
 	write(t, outside, ownFile, "")
 	write(t, top, "a/"+sharedFile, "[tool.thawcheck]")
@@ -115,7 +124,7 @@ func TestFind(t *testing.T) {
 		if want != "" {
 			want = filepath.Join(top, want)
 		}
-		if got, err := Find(filepath.Join(top, "a"), strings.Fields(paths), top, rules); err != nil || got.Path != want {
+		if got, err := Find(filepath.Join(top, "a"), strings.Fields(paths), source.Layout{Root: top, Dir: top}, rules); err != nil || got.Path != want {
 			t.Errorf("%q: got %+v, %v; want %q", paths, got, err, want)
 		}
 	}
@@ -138,7 +147,7 @@ func TestRelevel(t *testing.T) {
 }
 
 func TestTrusts(t *testing.T) {
-	root := t.TempDir()
+	root := tempDir(t)
 	config, err := Load(write(t, root, "svc/"+ownFile, frozen(t)), rules)
 	if err != nil {
 		t.Fatal(err)

@@ -10,7 +10,7 @@ import (
 	"regexp"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
-	"github.com/thawcheck/thawcheck/internal/textfile"
+	"github.com/thawcheck/thawcheck/internal/source"
 )
 
 const (
@@ -24,9 +24,9 @@ var errNoTable = errors.New("has no [tool.thawcheck] table")
 var mayHaveTable = regexp.MustCompile(`(?im)^[^#\n]*\btool\W+thawcheck\b|^\s*["']?thawcheck["']?\s*(\.|=\s*\{)`)
 
 // Find reads the nearest config at or above all of paths, which are relative to
-// workDir, looking no higher than top. Without one it returns the zero Config.
-func Find(workDir string, paths []string, top string, rules []*finding.Rule) (*Config, error) {
-	for dir := commonAncestor(workDir, paths, top); ; dir = filepath.Dir(dir) {
+// workDir, looking no higher than the project. Without one it returns the zero Config.
+func Find(workDir string, paths []string, layout source.Layout, rules []*finding.Rule) (*Config, error) {
+	for dir := commonAncestor(workDir, paths, layout); ; dir = filepath.Dir(dir) {
 		for _, name := range []string{ownFile, sharedFile} {
 			file := filepath.Join(dir, name)
 			if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
@@ -37,14 +37,14 @@ func Find(workDir string, paths []string, top string, rules []*finding.Rule) (*C
 				return config, err
 			}
 		}
-		if dir == top || dir == filepath.Dir(dir) {
+		if dir == layout.Dir || dir == filepath.Dir(dir) {
 			return new(Config), nil
 		}
 	}
 }
 
-// commonAncestor returns the deepest path inside top that holds all of paths.
-func commonAncestor(workDir string, paths []string, top string) string {
+// commonAncestor returns the deepest path that holds all of paths.
+func commonAncestor(workDir string, paths []string, layout source.Layout) string {
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
@@ -53,13 +53,8 @@ func commonAncestor(workDir string, paths []string, top string) string {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(workDir, path)
 		}
-		if real, err := filepath.EvalSymlinks(path); err == nil && !holds(top, path) {
-			path = real
-		}
-		if !holds(top, path) {
-			return top
-		}
-		for common = cmp.Or(common, filepath.Clean(path)); !holds(common, path); {
+		path = layout.Abs(layout.Rel(path))
+		for common = cmp.Or(common, path); !holds(common, path) && common != filepath.Dir(common); {
 			common = filepath.Dir(common)
 		}
 	}
@@ -77,11 +72,15 @@ func Load(file string, rules []*finding.Rule) (*Config, error) {
 	if err != nil {
 		return nil, err
 	}
-	data, err := textfile.Read(file)
+	data, err := os.ReadFile(file)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the config: %w", err)
 	}
-	return parse(file, data, rules)
+	// Findings' paths have their links resolved.
+	if dir, err := filepath.EvalSymlinks(filepath.Dir(file)); err == nil {
+		file = filepath.Join(dir, filepath.Base(file))
+	}
+	return parse(file, []byte(source.Decode(string(data))), rules)
 }
 
 func parse(file string, data []byte, rules []*finding.Rule) (*Config, error) {

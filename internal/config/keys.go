@@ -144,14 +144,10 @@ func slashed(v value) (string, error) {
 
 func (r reader) file(v value) (string, error) {
 	name, err := slashed(v)
-	return r.absolute(name), err
-}
-
-func (r reader) absolute(name string) string {
 	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
+		return name, err
 	}
-	return filepath.Join(filepath.Dir(r.Path), name)
+	return filepath.Join(filepath.Dir(r.Path), name), err
 }
 
 func glob(v value) (string, error) {
@@ -164,11 +160,14 @@ func glob(v value) (string, error) {
 
 func (r reader) exclusion(v value) (string, error) {
 	pattern, err := glob(v)
-	if strings.Contains(strings.TrimSuffix(pattern, "/"), "/") {
-		pattern = r.absolute(pattern)
+	if strings.Contains(strings.TrimSuffix(pattern, "/"), "/") && !path.IsAbs(pattern) && !filepath.IsAbs(pattern) {
+		pattern = filepath.Join(literally.Replace(filepath.Dir(r.Path)), pattern)
 	}
 	return pattern, err
 }
+
+// literally quotes a folder's name for a glob, without the backslash that Windows would misread.
+var literally = strings.NewReplacer("[", "[[]", "{", "[{]", "}", "[}]", "*", "[*]", "?", "[?]")
 
 // trustedOrigin reads an origin's name, or a table that narrows it to some files.
 func trustedOrigin(v value) (t trust, err error) {

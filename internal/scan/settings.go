@@ -79,7 +79,7 @@ func (s *settings) findConfig(layout source.Layout) (*config.Config, error) {
 	case s.Isolated:
 		return new(config.Config), nil
 	}
-	return config.Find(s.Dir, s.Paths, layout.Dir, s.known)
+	return config.Find(s.Dir, s.Paths, layout, s.known)
 }
 
 // obeyConfig fills in what the options leave open. Lists add up, except that

@@ -9,7 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/diff"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
-	"github.com/thawcheck/thawcheck/internal/textfile"
+	"github.com/thawcheck/thawcheck/internal/source"
 )
 
 // edits is how one file changed. The zero value means not at all.
@@ -57,7 +57,7 @@ func diffLines(before, after string) *edits {
 // splitLines drops what a checkout or an editor changes by itself: the byte
 // order mark, line ends and trailing blanks.
 func splitLines(text string) []string {
-	lines := strings.Split(strings.TrimRight(string(textfile.Decode([]byte(text))), "\n"), "\n")
+	lines := strings.Split(strings.TrimRight(source.Decode(text), "\n"), "\n")
 	for i, line := range lines {
 		lines[i] = strings.TrimRight(line, " \t")
 	}

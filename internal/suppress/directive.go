@@ -84,10 +84,11 @@ func (t text) reach(offset int) (start, end int) {
 
 // continues reports whether the line break at offset is escaped or inside a string.
 func (t text) continues(offset int) bool {
-	if line := t.Text[t.lineStart(offset):offset]; t.code == nil || t.code.InCode(offset) {
+	line := t.Text[t.lineStart(offset):offset]
+	if t.code == nil {
 		return strings.HasSuffix(line, `\`) && !isComment(line)
 	}
-	return true
+	return !t.code.InCode(offset) || strings.HasSuffix(line, `\`) && t.code.InCode(offset-1)
 }
 
 func (t text) lineStart(offset int) int { return strings.LastIndexByte(t.Text[:offset], '\n') + 1 }
