@@ -7,6 +7,7 @@ type Report struct {
 	Evidence // Findings holds one result per call, at or above the level asked for
 
 	Root       string  // the absolute folder that paths are relative to
+	Subject    string  // the name of what was checked: the project's folder, or the artifact
 	Rules      []*Rule // the rules that were enabled
 	Level      Level   // the lowest level shown
 	FailOn     Level   // the lowest level that fails the scan

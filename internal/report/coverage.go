@@ -35,7 +35,14 @@ func (r *review) Scope() []fact {
 	add("Tests left out", r.Coverage.Tests, "file", ". Add `--include-tests` to scan test code.")
 	add("Excluded", len(r.Coverage.Excluded), "path", ", listed below.")
 	add("Not shown", r.Coverage.Hidden, "finding", " below level "+r.Level.String()+". Add `--level note` to see everything.")
-	return append(facts, fact{"Out of sight", "The code of installed packages, code that is made at run time, and how the service is deployed."})
+	return append(facts, fact{"Out of sight", capital(r.outOfSight())})
+}
+
+func (r *review) outOfSight() string {
+	if r.IsArtifact() {
+		return "what the weights make the model do, and flaws in the library that loads them."
+	}
+	return "installed packages, libraries that thawcheck has no model of, code made at run time, and how the project is deployed."
 }
 
 // Recipe says what reproduces the report, apart from the command.

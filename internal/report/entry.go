@@ -143,7 +143,7 @@ func (e *entry) Rerank() string {
 			sentences = append(sentences, lowers)
 		}
 	}
-	return cmp.Or(strings.Join(sentences, " "), "Only the fix, or a suppression that gives a reason.")
+	return cmp.Or(strings.Join(sentences, " "), "Only the fix.")
 }
 
 // size counts the findings that entries stand for.

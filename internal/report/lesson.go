@@ -3,25 +3,27 @@ package report
 import "strings"
 
 // lesson is the example on a rule's page.
-type lesson struct{ Bad, Good string }
+type lesson struct{ Language, Bad, Good string }
 
 // readLesson returns nil for a page without an example of the fix.
 func readLesson(page string) *lesson {
-	l := &lesson{example(page, "Bad"), example(page, "Good")}
-	if l.Good == "" {
+	_, bad := example(page, "Bad")
+	language, good := example(page, "Good")
+	if good == "" {
 		return nil
 	}
-	return l
+	return &lesson{language, bad, good}
 }
 
 // example returns the first fenced code under a heading.
-func example(page, heading string) string {
+func example(page, heading string) (language, code string) {
 	_, section, _ := strings.Cut("\n"+page, "\n## "+heading+"\n")
 	lead, fenced, _ := strings.Cut("\n"+section, "\n```")
 	if strings.Contains(lead, "\n## ") {
-		return ""
+		return "", ""
 	}
-	_, fenced, _ = strings.Cut(fenced, "\n")
-	code, _, _ := strings.Cut(fenced, "\n```")
-	return code
+	info, fenced, _ := strings.Cut(fenced, "\n")
+	language, _, _ = strings.Cut(info, " ")
+	code, _, _ = strings.Cut(fenced, "\n```")
+	return language, code
 }

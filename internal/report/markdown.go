@@ -101,7 +101,7 @@ func (d *document) section(r *review, title string, tables []table, empty string
 	if len(tables) > 0 {
 		d.block("## ", title)
 		d.tables(tables)
-	} else if len(r.Answers) == 0 {
+	} else if !r.IsArtifact() {
 		d.block("**", title, ".** ", empty)
 	}
 }

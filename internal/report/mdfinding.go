@@ -92,11 +92,11 @@ func (d *document) remedy(e *entry) {
 	default:
 		d.block(text)
 		if l.Bad != "" {
-			d.block("Instead of code like this:")
-			d.block(mdFence("python", l.Bad))
+			d.block("For example, before:")
+			d.block(mdFence(l.Language, l.Bad))
 		}
-		d.block("Write this:")
-		d.block(mdFence("python", l.Good))
+		d.block("After:")
+		d.block(mdFence(l.Language, l.Good))
 	}
 }
 

@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
@@ -17,7 +18,7 @@ func (p *picture) mermaid() string {
 	for column, boxes := range p.Columns {
 		lines = append(lines, fmt.Sprintf(`  subgraph column%d["%s"]`, column, columnTitles[column]))
 		for _, b := range boxes {
-			text := fmt.Sprintf("%s #183; %d", mermaidText(b.Name), b.Count)
+			text := fmt.Sprintf("%s · %d", mermaidText(b.Name), b.Count)
 			if b.Folder != "" {
 				text += "<br>" + mermaidText(b.Folder)
 			}
@@ -35,10 +36,16 @@ func (p *picture) mermaid() string {
 	), "\n")
 }
 
+var plainName = regexp.MustCompile(`^[[:alnum:]]+(?:[-./_][[:alnum:]]+)*/?$`)
+
 // mermaidText spells punctuation as entities, since a label may hold HTML, Markdown, icons and maths.
 func mermaidText(text string) string {
+	text = tail(text, mermaidCells)
+	if plainName.MatchString(text) && !mdLinkLike.MatchString(text) {
+		return text
+	}
 	var out strings.Builder
-	for _, c := range tail(text, mermaidCells) {
+	for _, c := range text {
 		if isAlphanumeric(c) || c == ' ' || c == '/' {
 			out.WriteRune(c)
 		} else {

@@ -12,6 +12,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/render"
 )
 
@@ -122,9 +123,9 @@ func TestPageInChromium(t *testing.T) {
 		} else if err != nil {
 			t.Fatal(err)
 		}
-		p := openTab(browser, t, `<!doctype html><link rel="icon" href="data:,"><body>`)
+		p := openTab(browser, t, `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,"><body>`)
 		p.do(chromedp.Evaluate[chromedp.Void](string(library) + `; mermaid.initialize({securityLevel: "loose"})`))
-		for i, report := range append(markupReports(), largeReport(300)) {
+		for i, report := range append(markupReports(), largeReport(300), reportOf(traced(finding.File, "www.a.py", "a_b_c/__init__.py", "x"))) {
 			picture := newPicture(report.Findings)
 			source, _ := json.Marshal(picture.mermaid())
 			p.want(fmt.Sprintf(`mermaid.render("g%d", %s).then(r => { document.body.innerHTML = r.svg })`, i, source), "undefined")

@@ -26,7 +26,7 @@ type review struct {
 func newReview(report *finding.Report) *review {
 	r := &review{
 		Report:    report,
-		Project:   filepath.Base(cmp.Or(report.Root, "project")),
+		Project:   cmp.Or(report.Subject, filepath.Base(report.Root)),
 		Entries:   newEntries(report),
 		Picture:   newPicture(report.Findings),
 		Inventory: inventory.Rows(report),
@@ -47,6 +47,9 @@ func newReview(report *finding.Report) *review {
 
 // EntryAt returns the entry that reports a place, or nil.
 func (r *review) EntryAt(at finding.Location) *entry { return r.entryAt[at] }
+
+// IsArtifact reports whether the subject is a model's files rather than source code.
+func (r *review) IsArtifact() bool { return len(r.Answers) > 0 }
 
 // count returns how many findings pass the test.
 func (r *review) count(test func(*finding.Finding) bool) int {

@@ -149,7 +149,7 @@ func TestExcerptTakesAnyRange(t *testing.T) {
 }
 
 func TestLesson(t *testing.T) {
-	if got := readLesson(samplePage); *got != (lesson{"state = pickle.loads(blob)", "state = State.model_validate_json(blob)  # data only"}) {
+	if got := readLesson(samplePage); *got != (lesson{"python", "state = pickle.loads(blob)", "state = State.model_validate_json(blob)  # data only"}) {
 		t.Errorf("got %+v", got)
 	}
 	if got := readLesson("## Good\n\nNo code.\n\n## More\n\n```\nx\n```\n"); got != nil {

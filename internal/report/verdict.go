@@ -67,7 +67,7 @@ func (r *review) judge() verdict {
 		v.Detail = "No file was read, so this report says nothing about the project."
 	default:
 		v.Headline = fmt.Sprintf("No %sfindings in %s", qualifier, render.Count(r.Coverage.Scanned, "file"))
-		v.Detail = "That is not proof of safety: the scan sees only this project's source, and only the libraries that it has models for."
+		v.Detail = "That is not proof of safety. Out of the scan's sight: " + r.outOfSight()
 	}
 	v.Caveats = r.caveats(threshold)
 	return v
@@ -130,7 +130,9 @@ func (r *review) figures() []figure {
 		name := level.String()
 		add(name, r.count(func(f *finding.Finding) bool { return f.Level == level }), name, name+"s")
 	}
-	add("none", len(r.Loads), "load site", "load sites")
+	if !r.IsArtifact() {
+		add("none", len(r.Loads), "load site", "load sites")
+	}
 	add("none", r.Coverage.Scanned, "file read", "files read")
 	return figures
 }
