@@ -80,7 +80,28 @@ func Dominates(a, b *Value) bool {
 			return true
 		}
 	}
+	for r := b.Region; r != nil && (r.Test == nil || r.Test.Order > a.Order); r = r.Parent {
+		if r.Test != nil && outcomeNeeds(r.Test, r.Holds, a) {
+			return true
+		}
+	}
 	return false
+}
+
+// outcomeNeeds reports whether test cannot come out as holds without evaluating
+// a, as `x and a` cannot be true. The blocks do not tell, for they meet at test.
+func outcomeNeeds(test *Value, holds bool, a *Value) bool {
+	for ; test.Order >= a.Order && !a.block.dominates(test.block); test = test.X {
+		switch {
+		case test.Op == OpUnary && test.Name == "not":
+			holds = !holds
+		case test.Op != OpLogic || holds != (test.Name == "and"):
+			return false
+		case outcomeNeeds(test.Y, holds, a):
+			return true
+		}
+	}
+	return test.Order >= a.Order
 }
 
 // MayPrecede reports whether a and b are in the same scope, and some path

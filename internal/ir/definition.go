@@ -82,7 +82,7 @@ func withoutName(nodes []syntax.Node, name syntax.Span) []syntax.Node {
 }
 
 func (l *lowerer) parameters(scope *Scope, nodes []syntax.Node) []syntax.Span {
-	body, kind := scope.body, Ordinary
+	body, kind, positional := scope.body, Ordinary, 0
 	params, names := make([]Param, len(nodes)), make([]syntax.Span, 0, len(nodes))
 	body.Params = make([]*Param, 0, len(nodes))
 	for i := range nodes {
@@ -94,9 +94,7 @@ func (l *lowerer) parameters(scope *Scope, nodes []syntax.Node) []syntax.Span {
 		}
 		switch {
 		case n.Kind == syntax.Slash:
-			for _, earlier := range body.Params {
-				earlier.Kind = PositionalOnly
-			}
+			positional = len(body.Params)
 		case n.Kind == syntax.BareStar:
 			kind = KeywordOnly
 		case name.Kind != syntax.Name:
@@ -110,6 +108,9 @@ func (l *lowerer) parameters(scope *Scope, nodes []syntax.Node) []syntax.Span {
 			}
 			body.Params, names = append(body.Params, p), append(names, name.Span)
 		}
+	}
+	for _, p := range body.Params[:positional] {
+		p.Kind = PositionalOnly
 	}
 	return names
 }

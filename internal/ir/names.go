@@ -114,7 +114,7 @@ func (l *lowerer) resolve() {
 		if v == nil { // not valid Python
 			v = &Var{Name: w.value.Name, Scope: w.value.Scope}
 		}
-		w.value.Var, v.Binds, v.nonlocal = v, append(v.Binds, w.value), append(v.nonlocal, w.value)
+		w.value.Var, v.Binds, v.shared = v, append(v.Binds, w.value), true
 	}
 	for _, f := range l.frames {
 		f.graph.number()

@@ -47,23 +47,10 @@ func newResolver(l *lowerer) *resolver {
 
 func (r *resolver) resolveRead(read *Value, v *Var, owner *frame) {
 	read.Var, r.resolved = v, append(r.resolved, read)
-	if read.block.graph != &owner.graph {
+	if read.block.graph != &owner.graph || v.shared {
 		read.X = r.anyBind(v, owner)
-		return
-	}
-	s := subject{v, owner, owner.scope.Kind != Function}
-	read.X = r.reaching(s, read.block, read.Order-1)
-	if len(v.nonlocal) > 0 { // any call may have run them
-		phi := r.late(OpPhi, v, owner, read.block)
-		if read.X != nil {
-			phi.Args = []Arg{{Value: read.X, Region: read.Region}}
-		}
-		if r.steps -= len(v.nonlocal); r.steps < 0 {
-			read.X = r.anyBind(v, owner)
-			return
-		}
-		phi.Args, phi.Order = appendEdges(phi.Args, v.nonlocal), read.Order
-		read.X, r.made = phi, append(r.made, madePhi{subject{frame: owner}, phi})
+	} else {
+		read.X = r.reaching(subject{v, owner, owner.scope.Kind != Function}, read.block, read.Order-1)
 	}
 }
 
@@ -210,9 +197,7 @@ func (r *resolver) fill(s subject, phi *Value) {
 func (r *resolver) finish() {
 	r.eachFinal(func(v *Var, f *frame) { v.Final = r.reaching(subject{v, f, false}, f.end, f.end.last) })
 	for i := 0; i < len(r.made); i++ { // filling one may make more
-		if m := r.made[i]; m.v != nil {
-			r.fill(m.subject, m.phi)
-		}
+		r.fill(r.made[i].subject, r.made[i].phi)
 	}
 	r.dropNeedlessPhis()
 	r.eachFinal(func(v *Var, _ *frame) {

@@ -125,9 +125,10 @@ type Arg struct {
 // Var is one variable of one scope. A comprehension's variables are Vars of
 // the enclosing scope that Scope.Vars does not list.
 //
-// A read from a nested function has as its X an OpPhi of all of Binds. A
-// function or class reads module variables as OpGlobal, and writes them as an
-// OpBind whose Var has Global set; no lowered piece changes another's Var.
+// A read from a nested function has as its X an OpPhi of all of Binds, and so
+// has every read of a variable that is bound under `nonlocal`. A function or
+// class reads module variables as OpGlobal, and writes them as an OpBind whose
+// Var has Global set; no lowered piece changes another's Var.
 //
 // In a module or class, a read that no definition reaches is an OpGlobal, and
 // so is the edge of an OpPhi on which the variable is unbound. A bare annotation
@@ -141,7 +142,7 @@ type Var struct {
 	Final  *Value   // in a module or class: the definition that reaches its end
 
 	definitions []definition // in its own scope, in order
-	nonlocal    []*Value     // the binds made by nested functions
+	shared      bool         // a nested function binds it, so any call may
 	anyBind     *Value       // the OpPhi of all of Binds
 	outer       *Value       // the OpGlobal that stands for it where it is unbound
 }

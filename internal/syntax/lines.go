@@ -15,14 +15,15 @@ type statementScan struct {
 	depth      int // of brackets
 	annotation bool
 	assigned   bool
-	colon      int // where the header ends, once that had to be worked out
+	lambdas    int // in a header, that still wait for their colon
+	lastColon  int // how far lambdas are counted
 }
 
 // scanStatement reads one line and the colon or semicolon that ends it.
 func (s *lineScanner) scanStatement(indent int) line {
 	start, comments, strs, annotations := s.pos, len(s.Comments), len(s.strings), len(s.annotations)
 	kind, operands := s.classify(start)
-	fresh := statementScan{line: line{Span: spanOf(start, start), operands: spanOf(operands, 0).Start, kind: kind}, indent: indent}
+	fresh := statementScan{line: line{Span: spanOf(start, start), operands: spanOf(operands, 0).Start, kind: kind}, indent: indent, lastColon: operands}
 	st := fresh
 	end, sawColon := s.findEnd(&st)
 	if st.depth > 0 && !s.unclosed {
@@ -99,39 +100,28 @@ func (s *lineScanner) endsHeader(st *statementScan, i int) bool {
 		return true
 	case st.kind == Switch:
 		return false
-	case st.colon == 0:
-		st.colon = i
-		if strings.Contains(s.text[st.operands:i], "lambda") {
-			st.colon = s.colonAfterLambdas(int(st.operands))
-		}
 	}
-	return i >= st.colon
+	if stretch := spanOf(st.lastColon, i); strings.Contains(stretch.In(s.text), "lambda") {
+		st.lambdas += countLambdas(lexerAt(s.text, stretch))
+	}
+	st.lastColon = i
+	st.lambdas--
+	return st.lambdas < 0
 }
 
-// colonAfterLambdas finds the first colon outside brackets that no lambda owns.
-// It gives up at the end of the physical line on which the brackets are closed.
-func (s *lineScanner) colonAfterLambdas(start int) int {
-	lex := lexer{text: s.text, pos: start}
-	for depth, lambdas := 0, 0; depth > 0 || !endsLine(s.text, skipBlanks(s.text, lex.pos)); {
-		t := lex.next()
+// countLambdas counts those outside brackets, each of which owns a colon.
+func countLambdas(lex lexer) (count int) {
+	for depth, t := 0, lex.next(); t.kind != endToken; t = lex.next() {
 		switch word := lex.spelling(t); {
-		case t.kind == endToken || t.kind == brokenString:
-			s.reread += t.end - start
-			return t.start
 		case isOpener(word[0]):
 			depth++
 		case isCloser(word[0]):
-			depth = max(depth-1, 0)
-		case depth > 0:
-		case word == "lambda":
-			lambdas++
-		case word == ":" && lambdas > 0:
-			lambdas--
-		case word == ":" || word == ";":
-			return t.start
+			depth--
+		case word == "lambda" && depth == 0:
+			count++
 		}
 	}
-	return lex.pos
+	return count
 }
 
 // looksEnded guesses whether a statement with an open bracket ends with the

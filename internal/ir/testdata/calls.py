@@ -1,0 +1,25 @@
+"""Prints, for each path on stdin, the calls that CPython's own parser finds.
+
+A line is a JSON list of [line, column, arguments], with the position at which
+the call ends. It is null for a file that is not valid Python.
+"""
+
+import ast
+import json
+import sys
+import warnings
+
+warnings.simplefilter("ignore")
+for path in sys.stdin:
+    try:
+        with open(path.rstrip("\n"), encoding="utf-8-sig") as source:
+            tree = ast.parse(source.read())
+    except (SyntaxError, ValueError, RecursionError):
+        print("null")
+        continue
+    calls = (node for node in ast.walk(tree) if isinstance(node, (ast.Call, ast.MatchClass)))
+    print(json.dumps([
+        # A class pattern is lowered to isinstance(subject, cls).
+        [n.end_lineno, n.end_col_offset, len(n.args) + len(n.keywords) if isinstance(n, ast.Call) else 2]
+        for n in calls
+    ]))

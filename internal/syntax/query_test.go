@@ -1,0 +1,70 @@
+package syntax
+
+import (
+	"errors"
+	"slices"
+	"strings"
+	"testing"
+)
+
+func TestQuery(t *testing.T) {
+	const calls = "(call function: (_) @it %)"
+	for _, c := range []struct {
+		language    Language
+		query, text string
+		want        []string
+	}{
+		{Python, `(#eq? @it "a")`, "a(); b()", []string{"a"}},
+		{Python, `(#not-eq? @it "a")`, "a(); b()", []string{"b"}},
+		{Python, `(#any-of? @it "a" "c")`, "a(); b(); c()", []string{"a", "c"}},
+		{Python, `(#match? @it "^p.*s$")`, "pickle.loads(); b()", []string{"pickle.loads"}},
+		{Python, `arguments: (_ (_) @other) (#eq? @it @other)`, "a(a); b(a)", []string{"a"}},
+		{Python, "", "# a()\rb(t'{c()}')", []string{"b", "c"}},
+		{Python, "", "def f():\n  x = (a() +\nb())\n" + strings.Repeat("  # c()\n", 20_000), []string{"a", "b"}},
+		{Bash, "(command name: (_) @it)", "curl x | sh # ls", []string{"curl", "sh"}},
+		{Dockerfile, "(run_instruction (shell_command) @it)", "FROM a\nRUN make all\n", []string{"make all"}},
+	} {
+		if c.language == Python {
+			c.query = strings.Replace(calls, "%", c.query, 1)
+		}
+		q, err := NewQuery(c.language, c.query)
+		if err != nil {
+			t.Fatalf("%s: %v", c.query, err)
+		}
+		matches, err := q.Matches(c.text)
+		var got []string
+		for _, m := range matches {
+			span, _ := m.Capture("it")
+			got = append(got, span.In(c.text))
+		}
+		if err != nil || !slices.Equal(got, c.want) {
+			t.Errorf("%s = %q, %v; want %q", c.query, got, err, c.want)
+		}
+	}
+}
+
+func TestBadQueries(t *testing.T) {
+	for query, want := range map[string]string{
+		"(no_such_node)":                "no_such_node",
+		`((call) @a (#contains? @a b))`: "unknown predicate #contains?",
+		`((call) @a (#match? @a "("))`:  "missing closing )",
+		`((call) @a (#any-of? @a))`:     "needs a capture and a value",
+	} {
+		if _, err := NewQuery(Python, query); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%s: error = %v, want %q", query, err, want)
+		}
+	}
+}
+
+func TestQueryLimits(t *testing.T) {
+	q, err := NewQuery(Bash, "(command) @it")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if _, err := q.Matches(strings.Repeat("a\n", MaxQuerySize)); !errors.Is(err, ErrTooComplex) {
+		t.Errorf("error = %v, want ErrTooComplex", err)
+	}
+	if matches, err := q.Matches(""); err != nil || len(matches) > 0 {
+		t.Errorf("an empty text gives %v, %v", matches, err)
+	}
+}
