@@ -64,7 +64,11 @@ func (m *comparison) run(list *digests.List, title string) string {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(unmet)) {
-		if !t.single { // one file of a model was asked about, not the others
+		switch {
+		case t.single: // one file of a model was asked about, not the others
+		case name == digests.Itself:
+			m.fail(name, 0, fmt.Sprintf("This is a folder, and %s is that of a single file: name the file.", title))
+		default:
 			m.fail(name, 0, fmt.Sprintf("The file is missing: %s lists it.", title))
 		}
 	}

@@ -10,8 +10,9 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
+
+	"github.com/thawcheck/thawcheck/internal/suggest"
+	"github.com/thawcheck/thawcheck/internal/textfile"
 )
 
 const rootKey = "deserialization_policy"
@@ -31,13 +32,7 @@ func Load(path string) (*Policy, error) {
 
 // Parse reads the contents of a policy file; name is used in errors.
 func Parse(name string, data []byte) (*Policy, error) {
-	data, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	// The parser counts a comment's CRLF as two lines.
-	text := strings.ReplaceAll(string(data), "\r\n", "\n")
-	file, err := parser.ParseBytes([]byte(text), 0)
+	file, err := parser.ParseBytes(textfile.Decode(data), 0)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
 		return nil, fmt.Errorf("%s:%d: invalid YAML: %s", name, syntax.GetToken().Position.Line, syntax.GetMessage())
 	} else if err != nil {
@@ -97,7 +92,7 @@ func (r *reader) eachEntry(node ast.Node, where string, known []string, visit fu
 	for _, entry := range mapping.Values {
 		name := entry.Key.GetToken().Value
 		if !slices.Contains(known, name) {
-			return r.errorAt(entry.Key, "unknown key %q in %s: use %s", name, where, strings.Join(known, ", "))
+			return r.errorAt(entry.Key, "unknown key %q in %s: %s", name, where, suggest.Hint(name, known))
 		}
 		if err := visit(name, entry.Value); err != nil {
 			return err
