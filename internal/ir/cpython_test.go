@@ -15,8 +15,8 @@ import (
 	"github.com/thawcheck/thawcheck/internal/syntax"
 )
 
-// callSite is the line and column at which a call ends, and how many arguments it has.
-type callSite [3]int
+// callSite is the line and column of a call's start and end, and how many arguments it has.
+type callSite [5]int
 
 // TestCallsAgreeWithCPython compares each file of $THAWCHECK_PYTHON_TREE with
 // what the interpreter $THAWCHECK_PYTHON parses, which runs none of them.
@@ -50,12 +50,12 @@ func TestCallsAgreeWithCPython(t *testing.T) {
 		got := loweredCalls(ir.NewFile(texts[i]))
 		for _, site := range want {
 			if got[site]--; got[site] < 0 {
-				t.Errorf("%s:%d:%d: a call of %d arguments is not lowered", path, site[0], site[1], site[2])
+				t.Errorf("%s:%d:%d: a call of %d arguments is not lowered", path, site[0], site[1], site[4])
 			}
 		}
 		for site, surplus := range got {
 			if surplus > 0 {
-				t.Errorf("%s:%d:%d: a call of %d arguments is lowered that CPython does not see", path, site[0], site[1], site[2])
+				t.Errorf("%s:%d:%d: a call of %d arguments is lowered that CPython does not see", path, site[0], site[1], site[4])
 			}
 		}
 		compared += len(want)
@@ -81,8 +81,8 @@ func loweredCalls(f *ir.File) map[callSite]int {
 			if len(v.Args) == 1 && v.Args[0].Value.Def != nil && slices.Contains(v.Args[0].Value.Def.Body().Decorators, v) {
 				continue
 			}
-			line := sort.SearchInts(lineStarts, int(v.End))
-			sites[callSite{line, int(v.End) - lineStarts[line-1], len(v.Args)}]++
+			first, last := sort.SearchInts(lineStarts, int(v.Start)+1), sort.SearchInts(lineStarts, int(v.End))
+			sites[callSite{first, int(v.Start) - lineStarts[first-1], last, int(v.End) - lineStarts[last-1], len(v.Args)}]++
 		}
 	})
 	return sites

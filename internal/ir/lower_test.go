@@ -2,8 +2,11 @@ package ir_test
 
 import (
 	"flag"
+	"math/rand/v2"
 	"os"
 	"path/filepath"
+	"regexp"
+	"runtime/debug"
 	"slices"
 	"strings"
 	"testing"
@@ -13,7 +16,10 @@ import (
 	"github.com/thawcheck/thawcheck/internal/ir"
 )
 
-var update = flag.Bool("update", false, "rewrite the lowerings in testdata")
+var (
+	update    = flag.Bool("update", false, "rewrite the lowerings in testdata")
+	mutations = flag.Int("mutations", 2000, "how many mutated examples to lower")
+)
 
 func archives(tb testing.TB) map[string]*txtar.Archive {
 	tb.Helper()
@@ -110,14 +116,38 @@ func TestOrderOfQuestionsDoesNotMatter(t *testing.T) {
 	})
 }
 
+// TestMutatedExamples splices tokens of the examples into one another, which
+// reaches the lowering of nearly valid code sooner than FuzzLower does.
+func TestMutatedExamples(t *testing.T) {
+	var examples [][]string
+	tokens := regexp.MustCompile(`\w+|\s+|.`)
+	eachExample(t, func(_, text string) { examples = append(examples, tokens.FindAllString(text, -1)) })
+	slices.SortFunc(examples, slices.Compare)
+	random := rand.New(rand.NewPCG(1, uint64(*mutations)))
+	for range *mutations {
+		mutant := slices.Clone(examples[random.IntN(len(examples))])
+		for range 1 + random.IntN(3) {
+			donor := examples[random.IntN(len(examples))]
+			at, from := random.IntN(len(mutant)), random.IntN(len(donor))
+			mutant = slices.Replace(mutant, at, min(at+random.IntN(3), len(mutant)), donor[from:min(from+random.IntN(4), len(donor))]...)
+		}
+		checkAnyText(t, strings.Join(mutant, ""))
+	}
+}
+
 func FuzzLower(f *testing.F) {
 	eachExample(f, func(_, text string) { f.Add(text) })
-	f.Fuzz(func(t *testing.T, text string) {
-		file := lowered(t, text)
-		for offset := range len(text) {
-			if v := file.At(offset); v != nil && !file.InCode(offset) {
-				t.Fatalf("%q is at offset %d, which is not code", v.Text(), offset)
-			}
+	f.Fuzz(checkAnyText)
+}
+
+func checkAnyText(t *testing.T, text string) {
+	t.Helper()
+	defer func() {
+		if r := recover(); r != nil {
+			t.Fatalf("%q: %v\n%s", text, r, debug.Stack())
 		}
-	})
+	}()
+	if err := checkSanity(ir.NewFile(text)); err != nil {
+		t.Fatalf("%q: %v", text, err)
+	}
 }

@@ -3,6 +3,7 @@ package ir_test
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/thawcheck/thawcheck/internal/ir"
@@ -46,7 +47,23 @@ func checkSanity(f *ir.File) error {
 			problems = append(problems, fmt.Errorf("op %d at %d-%d %s", v.Op, v.Start, v.End, problem))
 		}
 	}
-	return errors.Join(problems...)
+	return errors.Join(append(problems, checkNoCallIsLost(f))...)
+}
+
+var methodCall = regexp.MustCompile(`\w\.([a-z]\w*)\(`)
+
+// checkNoCallIsLost verifies that what looks like a call in code is lowered or damaged.
+func checkNoCallIsLost(f *ir.File) error {
+	for _, match := range methodCall.FindAllStringSubmatchIndex(f.Text, -1) {
+		offset := match[2]
+		if isNumber := f.Text[offset-2] <= '9'; isNumber || !f.InCode(offset) {
+			continue
+		}
+		if _, damaged := f.Damage(offset); !damaged && f.At(offset) == nil {
+			return fmt.Errorf("the call at %d is lost", offset)
+		}
+	}
+	return nil
 }
 
 func operandsOf(v *ir.Value) []*ir.Value {

@@ -152,7 +152,7 @@ func mendInPlace(source []byte, text string) {
 	}
 	for _, l := range o.lines {
 		lex := lexerAt(text, l.Span)
-		for gap, t := lex.pos, lex.next(); t.kind != endToken; gap, t = t.end, lex.next() {
+		for gap, t := int(l.Start), lex.next(); t.kind != endToken; gap, t = t.end, lex.next() {
 			copy(source[gap:], strings.Repeat(" ", t.start-gap))
 			for i := t.start; t.kind == stringToken && !isQuote(text[i]); i++ {
 				if text[i]|0x20 == 't' {

@@ -1,7 +1,7 @@
 """Prints, for each path on stdin, the calls that CPython's own parser finds.
 
-A line is a JSON list of [line, column, arguments], with the position at which
-the call ends. It is null for a file that is not valid Python.
+A line is a JSON list of [line, column, end line, end column, arguments].
+It is null for a file that is not valid Python.
 """
 
 import ast
@@ -19,7 +19,8 @@ for path in sys.stdin:
         continue
     calls = (node for node in ast.walk(tree) if isinstance(node, (ast.Call, ast.MatchClass)))
     print(json.dumps([
-        # A class pattern is lowered to isinstance(subject, cls).
-        [n.end_lineno, n.end_col_offset, len(n.args) + len(n.keywords) if isinstance(n, ast.Call) else 2]
+        [n.lineno, n.col_offset, n.end_lineno, n.end_col_offset,
+         # A class pattern is lowered to isinstance(subject, cls).
+         len(n.args) + len(n.keywords) if isinstance(n, ast.Call) else 2]
         for n in calls
     ]))
