@@ -20,6 +20,7 @@ func (s *settings) settle(in *pass.Input, evidence *finding.Evidence) (*finding.
 	report := &finding.Report{
 		Evidence: reportedEvidence(project, evidence),
 		Root:     project.Root,
+		Subject:  filepath.Base(project.Dir),
 		Rules:    s.enabled,
 		Level:    s.Level,
 		FailOn:   s.FailOn,
