@@ -10,9 +10,8 @@ import (
 	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
+	"github.com/thawcheck/thawcheck/internal/source"
 	"github.com/thawcheck/thawcheck/internal/suggest"
 )
 
@@ -26,12 +25,7 @@ type reader struct {
 
 // documents parses data, and gives the body of each document that has one.
 func (r *reader) documents(data []byte) []ast.Node {
-	data, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), data)
-	var file *ast.File
-	if err == nil {
-		// The parser counts a comment's CRLF as two lines.
-		file, err = parser.ParseBytes([]byte(strings.ReplaceAll(string(data), "\r\n", "\n")), 0)
-	}
+	file, err := parser.ParseBytes([]byte(source.Decode(string(data))), 0)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
 		r.err = fmt.Errorf("%s:%d: invalid YAML: %s", r.file, syntax.GetToken().Position.Line, syntax.GetMessage())
 		return nil

@@ -1,6 +1,6 @@
 # Message brokers and task queues.
 packages: kafka, aiokafka, confluent_kafka, pika, aio_pika, kombu, celery, dramatiq, paho, aiomqtt, nats, pulsar, google,
-  azure, faststream, stomp
+  azure, faststream, stomp, rospy, rclpy
 
 aliases:
   celery.Celery: celery.app.base.Celery, celery.current_app
@@ -78,3 +78,7 @@ sources:
   - function: stomp.ConnectionListener.on_message
     origin: network
     what: *message
+  - registered-by: rospy.Subscriber, rclpy.**.create_subscription
+    handler: arg(2, callback)
+    origin: network
+    what: a message on a ROS topic

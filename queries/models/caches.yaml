@@ -7,7 +7,12 @@ sinks:
     format: pickle
     input: arg(0, directory)
     takes: path
-    fix: Keep the cache in a folder that only this program can write, or use a cache that stores JSON.
+    fix: &private Keep the cache in a folder that only this program can write, or use a cache that stores JSON.
+  - call: diskcache.**.Deque
+    format: pickle
+    input: arg(1, directory)
+    takes: path
+    fix: *private
   - call: sqlitedict.{SqliteDict, open}
     format: pickle
     input: arg(0, filename)

@@ -1,6 +1,6 @@
 # Threads, processes, event loops and their queues.
 packages: asyncio, threading, _thread, concurrent, multiprocessing, multiprocess, torch, queue, anyio, trio, asgiref,
-  gevent, tenacity
+  gevent, tenacity, ray
 
 aliases:
   multiprocessing: multiprocess, torch.multiprocessing, multiprocessing.{get_context, context}
@@ -60,6 +60,9 @@ passes:
   - call: multiprocessing.Pool.{apply, map, starmap}_async.get
     kind: keeps
     from: receiver
+  - call: ray.{get, put}
+    kind: keeps
+    from: arg(0)
 
 callbacks:
   - call: asyncio.to_thread, concurrent.futures.Executor.submit, {anyio, trio}.{run, to_thread.run_sync}, gevent.spawn,

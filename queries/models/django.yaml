@@ -12,6 +12,9 @@ sinks:
     origin: memory-store
     what: a value read from the database or the session store
     fix: Store JSON, with `JSONSerializer` or `JSONField`.
+  - call: django.utils.module_loading.import_string
+    kind: import
+    input: arg(0, dotted_path)
 
 sources:
   - attribute: django.http.HttpRequest.{body, GET, POST, FILES, COOKIES, META, headers, path, data, query_params, stream}
@@ -47,7 +50,8 @@ sources:
   - attribute: django.db.models.Model.objects
     origin: memory-store
     what: &row a row read from a database
-  - call: django.shortcuts.get_{object, list}_or_404, django.db.**.cursor.{fetchone, fetchmany, fetchall}
+  - call: django.shortcuts.get_{object, list}_or_404, django.db.**.cursor.{fetchone, fetchmany, fetchall},
+      django.db.models.{Binary, Text, Char, JSON}Field
     origin: memory-store
     what: *row
   - call: django.core.cache.**.{get, aget, get_many, get_or_set}

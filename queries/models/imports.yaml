@@ -1,5 +1,6 @@
 # Calls that import or run whatever their argument names.
-packages: importlib, importlib_resources, imp, pkgutil, pkg_resources, pydoc, runpy, code, hydra, omegaconf
+packages: importlib, importlib_resources, imp, pkgutil, pkg_resources, pydoc, runpy, code, hydra, omegaconf,
+  werkzeug, uvicorn, kombu
 
 aliases:
   importlib.resources: importlib_resources
@@ -40,6 +41,9 @@ sinks:
     kind: import
     input: arg(0, config)
     fix: Check `_target_` against a fixed list at every depth of the configuration, before it is used.
+  - call: werkzeug.utils.import_string, uvicorn.importer.import_from_string, kombu.utils.**.symbol_by_name
+    kind: import
+    input: arg(0, import_name)
 
 passes:
   - call: importlib.util.spec_from_file_location, importlib.machinery.SourceFileLoader

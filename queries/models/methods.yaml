@@ -148,3 +148,11 @@ sanitizers:
 checks:
   log: ?.{warning, warn, warning_once}
   schema: ?.{model_validate, model_validate_json, parse_obj, parse_raw, validate_python, validate_json}
+
+sources:
+  # Whatever object offers these decorators, the function serves its clients.
+  - registered-by: ?.{route, post, websocket, api_route}
+    skip: Depends, Security, Request, WebSocket, Response, BackgroundTasks
+    origin: network
+    what: an HTTP request
+    endpoint: true

@@ -1,6 +1,6 @@
 # pickle, the libraries that extend it, and the standard library's other code-capable formats.
 packages: pickle, _pickle, cPickle, pickle5, six, cloudpickle, dill, joblib, marshal, shelve, jsonpickle,
-  compress_pickle, hickle, srsly, sklearn, ray, pyspark, larch, zodbpickle
+  compress_pickle, hickle, srsly, sklearn, ray, pyspark, larch, zodbpickle, distributed, apache_beam
 
 aliases:
   pickle: _pickle, cPickle, pickle5, six.moves.cPickle, zodbpickle.{pickle, fastpickle}, larch.pickle
@@ -15,7 +15,8 @@ aliases:
   jsonpickle: jsonpickle.{unpickler, pickler}
 
 sinks:
-  - call: "{pickle, cloudpickle, compress_pickle}.loads, srsly.pickle_loads"
+  - call: "{pickle, cloudpickle, compress_pickle}.loads, srsly.pickle_loads, distributed.protocol.pickle.loads,
+      pyspark.serializers.*PickleSerializer.loads, apache_beam.internal.pickler.loads"
     format: pickle
     input: arg(0, data)
   - call: dill.loads

@@ -1,6 +1,6 @@
 # Model servers, cloud functions and RPC frameworks.
 packages: azure, functions_framework, firebase_functions, chalice, aws_lambda_powertools, bentoml, ts, kserve, litserve,
-  cog, runpod, modal, mlserver, jina, rpyc, Pyro4, Pyro5, grpc
+  cog, runpod, modal, mlserver, jina, rpyc, Pyro4, Pyro5, grpc, pyarrow
 
 sources:
   - annotation: azure.functions.{HttpRequest, QueueMessage, ServiceBusMessage, EventHubEvent, EventGridEvent}
@@ -58,3 +58,20 @@ sources:
   - call: grpc.**.{unary, stream}_{unary, stream}.__call__
     origin: network
     what: a gRPC reply
+  - function: pyarrow.flight.FlightServerBase.{do_action, do_get, do_put, do_exchange, get_flight_info}
+    parameters: arg(1), arg(2)
+    origin: network
+    what: *rpc
+    endpoint: true
+
+sinks:
+  - call: rpyc.**.{Threaded, ThreadPool, Forking, OneShot}Server
+    format: pickle
+    origin: network
+    what: an object sent by an RPyC client
+    modes:
+      - argument: arg(protocol_config)[allow_pickle]
+        safe: False
+        default: False
+    highest: warning
+    fix: Leave `allow_pickle` off, and pass only plain values.

@@ -37,6 +37,10 @@ sources:
     parameters: arg(0)
     origin: memory-store
     what: a column read from a database
+  # A column stands in the class where each row's value will be.
+  - call: sqlalchemy.**.{Column, mapped_column}, peewee.*Field, tortoise.fields.*Field
+    origin: memory-store
+    what: a column read from a database
 
 passes:
   - call: sqlite3.Binary

@@ -99,6 +99,9 @@ sources:
     origin: download
     what: *download
     yields: path
+  - call: torch.distributed.{, TCP, Prefix}Store.{get, multi_get}
+    origin: network
+    what: a value from a job's TCP store
 
 passes:
   - call: torch.save, paddle.save

@@ -1,5 +1,5 @@
 # PyYAML and ruamel.yaml.
-packages: yaml, oyaml, ruamel, ruamel_yaml, ruyaml
+packages: yaml, oyaml, ruamel, ruamel_yaml, ruyaml, hyperpyyaml
 
 aliases:
   yaml: oyaml, yaml.{loader, cyaml, dumper}
@@ -71,6 +71,10 @@ sinks:
         safe: ruamel.yaml.{{C,}{Safe, Base}, RoundTrip}Loader
         default: ruamel.yaml.Loader
     fix: *fix-ruamel
+  - call: hyperpyyaml.load_hyperpyyaml
+    format: yaml
+    input: arg(0, yaml_stream)
+    fix: Such a file is a program. Verify its digest or signature first.
 
 passes:
   - call: "{yaml, ruamel.yaml}.{safe_, full_, unsafe_,}load{,_all}, ruamel.yaml.YAML.load{,_all}"
