@@ -6,6 +6,7 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/thawcheck/thawcheck/analyzers/supply"
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/suppress"
 )
@@ -20,6 +21,7 @@ type Family struct {
 // Families holds every family, in the order of the manual.
 var Families = []Family{
 	// {"Deserialization", deserialize.Analyzer, deserialize.Rules},
+	{"Supply chain", supply.Analyzer, supply.Rules},
 	{"Suppressions", nil, suppress.Rules},
 }
 

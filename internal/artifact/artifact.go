@@ -49,12 +49,13 @@ func Check(ctx context.Context, opts Options) (*finding.Report, error) {
 	if err != nil {
 		return nil, err
 	}
+	subject, _ := filepath.Abs(opts.Path)
 	layout, err := source.FindLayout("", []string{files.dir})
 	if err != nil {
 		return nil, err
 	}
 	c := &check{ctx: ctx, progress: opts.Progress, tree: files, report: &finding.Report{
-		Root: layout.Root, Rules: Rules, Level: finding.Warning, FailOn: finding.Error,
+		Root: layout.Root, Subject: filepath.Base(subject), Rules: Rules, Level: finding.Warning, FailOn: finding.Error,
 		Coverage: finding.Coverage{Scanned: len(files.files)},
 	}}
 	c.askOfContents()

@@ -68,7 +68,7 @@ func Read(src io.ReaderAt, offset int64) *Stream {
 		if s.Pickles++; s.Pickles == 1 && in.Offset()-offset < 32 {
 			s.Torch = bytes.HasSuffix(cursor.At(src, offset).Bytes(int(in.Offset()-offset)), []byte(torchMagic))
 		}
-		s.End, s.Trailing = in.Offset(), in.More()
+		s.End, s.Trailing = in.Offset(), in.More() && !onlyNewline(src, in.Offset())
 		if !s.Trailing || s.Torch && s.Pickles == torchPickles {
 			return s
 		}
@@ -87,4 +87,10 @@ func (s *Stream) IsPickle() bool {
 	default:
 		return s.Pickles > 0 && !s.Trailing
 	}
+}
+
+// onlyNewline allows for an editor or a shell that ends a textual pickle with one.
+func onlyNewline(src io.ReaderAt, offset int64) bool {
+	rest := string(cursor.At(src, offset).Bytes(3))
+	return rest == "\n" || rest == "\r\n"
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/goccy/go-yaml/ast"
 	"github.com/goccy/go-yaml/parser"
 
+	"github.com/thawcheck/thawcheck/internal/source"
 	"github.com/thawcheck/thawcheck/internal/suggest"
-	"github.com/thawcheck/thawcheck/internal/textfile"
 )
 
 const rootKey = "deserialization_policy"
@@ -32,7 +32,7 @@ func Load(path string) (*Policy, error) {
 
 // Parse reads the contents of a policy file; name is used in errors.
 func Parse(name string, data []byte) (*Policy, error) {
-	file, err := parser.ParseBytes(textfile.Decode(data), 0)
+	file, err := parser.ParseBytes([]byte(source.Decode(string(data))), 0)
 	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
 		return nil, fmt.Errorf("%s:%d: invalid YAML: %s", name, syntax.GetToken().Position.Line, syntax.GetMessage())
 	} else if err != nil {

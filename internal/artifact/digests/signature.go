@@ -16,7 +16,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/thawcheck/thawcheck/internal/textfile"
+	"github.com/thawcheck/thawcheck/internal/source"
 )
 
 const (
@@ -31,7 +31,7 @@ var curveHashes = map[string]crypto.Hash{"P-256": crypto.SHA256, "P-384": crypto
 
 // ParseKey reads an elliptic-curve public key from PEM, alone or in a certificate.
 func ParseKey(data []byte) (*ecdsa.PublicKey, error) {
-	block, _ := pem.Decode(textfile.Decode(data))
+	block, _ := pem.Decode([]byte(source.Decode(string(data))))
 	var key any
 	var err error
 	switch {
@@ -65,7 +65,7 @@ func Verify(bundle []byte, key *ecdsa.PublicKey) (*List, error) {
 			Signatures  []struct{ Sig []byte }
 		}
 	}
-	err := json.Unmarshal(textfile.Decode(bundle), &parsed)
+	err := json.Unmarshal([]byte(source.Decode(string(bundle))), &parsed)
 	envelope := parsed.DSSEEnvelope
 	if err != nil || envelope.PayloadType != payloadType || len(envelope.Signatures) == 0 {
 		return nil, errors.New("it is not a Sigstore bundle with a signed in-toto statement")

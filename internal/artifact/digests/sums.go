@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/thawcheck/thawcheck/internal/textfile"
+	"github.com/thawcheck/thawcheck/internal/source"
 )
 
 var (
@@ -19,7 +19,7 @@ var (
 // errors. A digest with no file name is listed under Itself.
 func ParseSums(name string, data []byte) (*List, error) {
 	list := &List{Files: map[string][]Part{}}
-	for i, line := range strings.Split(string(textfile.Decode(data)), "\n") {
+	for i, line := range strings.Split(source.Decode(string(data)), "\n") {
 		if line = strings.Trim(line, " \t\u00a0\x1a"); line == "" || line[0] == '#' {
 			continue
 		}
