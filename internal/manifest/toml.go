@@ -20,7 +20,7 @@ func (d *document) tomlStrings() []tomlString {
 	var found []tomlString
 	var visit func(key []string, node *unstable.Node)
 	visit = func(key []string, node *unstable.Node) {
-		switch node.Kind { //nolint:exhaustive // other values say nothing about packages
+		switch node.Kind {
 		case unstable.KeyValue:
 			visit(extendKey(key, node), node.Value())
 		case unstable.Array, unstable.InlineTable:

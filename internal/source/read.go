@@ -51,7 +51,7 @@ func openRegular(path string, limit int64) (*os.File, int64, error) {
 	default:
 		return file, info.Size(), nil
 	}
-	_ = file.Close()
+	file.Close()
 	return nil, 0, err
 }
 
@@ -60,14 +60,14 @@ func readFile(path string, limit int64) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	defer func() { _ = file.Close() }()
+	defer file.Close()
 	data := make([]byte, size)
 	n, err := io.ReadFull(file, data)
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
 		return "", fmt.Errorf("it cannot be read: %w", cause(err))
 	}
 	// Nothing else holds data, and a copy would double the garbage of a scan.
-	return unsafe.String(unsafe.SliceData(data), n), nil //nolint:gosec
+	return unsafe.String(unsafe.SliceData(data), n), nil
 }
 
 // readHead returns the start of a file, or nothing if it cannot be read.
@@ -76,7 +76,7 @@ func readHead(path string) string {
 	if err != nil {
 		return ""
 	}
-	defer func() { _ = file.Close() }()
+	defer file.Close()
 	var head [128]byte
 	n, _ := file.Read(head[:])
 	return string(head[:n])
@@ -88,7 +88,7 @@ func mayMention(path string, words []string) bool {
 	if err != nil {
 		return true
 	}
-	defer func() { _ = file.Close() }()
+	defer file.Close()
 	const overlap = 1 << 10 // longer than any word
 	buffer := make([]byte, 1<<20)
 	for offset := int64(0); ; offset += int64(len(buffer) - overlap) {

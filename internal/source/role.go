@@ -1,6 +1,10 @@
 package source
 
-import "strings"
+import (
+	"path"
+	"slices"
+	"strings"
+)
 
 // role is what the folders above a file say about it.
 type role struct {
@@ -25,6 +29,12 @@ func (r role) enter(name string, isDir bool) role {
 // named returns the role of a path that the user asked for.
 func (r role) named() role {
 	return role{reported: true, testsNamed: r.testsNamed || r.test, examplesNamed: r.examplesNamed || r.example}
+}
+
+// IsTest reports whether a path from the project's folder is named as test code is.
+func IsTest(file string) bool {
+	dir, name := path.Split(file)
+	return isTestFile(name) || slices.ContainsFunc(strings.Split(dir, "/"), isTestFolder)
 }
 
 func isTestFolder(name string) bool {
