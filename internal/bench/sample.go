@@ -75,7 +75,7 @@ func (b Bench) printDrawn(number int, d drawn) {
 	for i, flow := range d.flows {
 		b.printf("  flow %d\n", i+1)
 		for _, s := range flow {
-			b.printf("    %s\n        %s\n", render.Visible(s.place.String()+": "+s.message), s.code(d.dir))
+			b.printf("    %s\n        %s\n", render.Visible(s.String()+": "+s.message), s.code(d.dir))
 		}
 	}
 	b.printf("\n")

@@ -10,8 +10,13 @@ import (
 	"github.com/goccy/go-yaml/parser"
 )
 
-// maxEnvironmentSize is far above any real file, and bounds the parser's time on deep nesting.
-const maxEnvironmentSize = 128 << 10
+// These are far above any real file, and bound the YAML parser's time, which is quadratic.
+const (
+	maxEnvironmentSize = 128 << 10
+	maxNestings        = 2000
+)
+
+var nesting = regexp.MustCompile(`[\[{]|[-?:][ \t]+[-?:]\s`)
 
 // condaMatch is "channel::name versions build" or "name=version=build".
 var condaMatch = regexp.MustCompile(`^(?:\S+::)?([\w.-]+)\s*((?:[<>=!~]*\s*[\d*][\w.*+]*\s*[,|]\s*)*[<>=!~]*\s*[\d*][\w.*+]*)?`)
@@ -21,8 +26,8 @@ var condaNames = map[string]string{"pytorch": "torch", "pytorch-cpu": "torch", "
 
 // readCondaEnvironment reads an environment.yml, with its list for pip.
 func (d *document) readCondaEnvironment(w weight) {
-	if len(d.file.Text) > maxEnvironmentSize {
-		d.malformed(span{}, "it is too large for a conda environment")
+	if len(d.file.Text) > maxEnvironmentSize || len(nesting.FindAllStringIndex(d.file.Text, maxNestings)) == maxNestings {
+		d.malformed(span{}, "it is too large or too deeply nested for a conda environment")
 		return
 	}
 	spans := []span{{}}

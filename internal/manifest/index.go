@@ -189,6 +189,7 @@ func parse(f *source.File) *document {
 	default:
 		d.readRequirements(weightOf(f))
 	}
+	d.dropRepeats()
 	return d
 }
 

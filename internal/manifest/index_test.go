@@ -224,6 +224,17 @@ func TestMalformedManifestsAreGaps(t *testing.T) {
 	}
 }
 
+func TestAbsurdManifestsAreGaps(t *testing.T) {
+	x := Read(source.InMemory(files{
+		"a/environment.yml":  "dependencies: " + strings.Repeat("[", 60000),
+		"b/environment.yml":  "dependencies:\n" + strings.Repeat("- ", 60000),
+		"c/requirements.txt": strings.Repeat("torch==1\n", 1000),
+	}))
+	if got := x.Requirements(); len(got) != maxMentions || len(x.Gaps()) != 3 {
+		t.Errorf("%d requirements, %d gaps", len(got), len(x.Gaps()))
+	}
+}
+
 func FuzzManifest(f *testing.F) {
 	for i, format := range formats {
 		f.Add(uint(i), format.text)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"net/url"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
@@ -113,6 +114,22 @@ func (d *document) addRequirement(text string, at span, w weight) {
 	} else if !strings.ContainsAny(text, `/\$`) && !strings.HasPrefix(text, ".") { // a path, address or variable names no package
 		d.malformed(at, fmt.Sprintf("%.60q is not a requirement", text))
 	}
+}
+
+// maxMentions bounds what one package in one file can cost.
+const maxMentions = 200
+
+func (d *document) dropRepeats() {
+	if len(d.mentions) <= maxMentions {
+		return
+	}
+	counts := map[string]int{}
+	d.mentions = slices.DeleteFunc(d.mentions, func(m mention) bool {
+		if counts[m.name]++; counts[m.name] == maxMentions+1 {
+			d.malformed(m.span, fmt.Sprintf("it mentions %s more than %d times", m.name, maxMentions))
+		}
+		return counts[m.name] > maxMentions
+	})
 }
 
 // specifier parses a mention's versions. Malformed ones allow every version.

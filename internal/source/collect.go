@@ -40,7 +40,7 @@ func (c *collector) collect(f *File) {
 				c.addUnicode(f, start, at)
 				continue
 			}
-			if c.seen[hash>>1&uint32(len(c.seen)-1)] != hash {
+			if c.seen[c.seen.home(hash)] != hash {
 				c.add(hash)
 			}
 			if start+1 < at && followsEscape(text, start+1) {

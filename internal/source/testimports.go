@@ -116,19 +116,21 @@ var (
 	comments        = regexp.MustCompile(`#.*|\\\n`)
 )
 
+const longestModuleName = 500
+
 // importedModules returns the dotted name of all that text may import, the packages on the way included.
 func importedModules(text string) []string {
 	var names []string
 	add := func(name string) {
-		for i := 1; i <= len(name); i++ {
+		for i := 1; i <= min(len(name), longestModuleName); i++ {
 			if i == len(name) || name[i] == '.' && name[i-1] != '.' {
 				names = append(names, name[:i])
 			}
 		}
 	}
-	for start, end := 0, 0; start < len(text); start = end + 1 {
-		end = statementEnd(text, start)
-		statement := text[start:end]
+	for start := 0; start < len(text); start++ {
+		statement := text[start:statementEnd(text, start)]
+		start += len(statement)
 		if !strings.Contains(statement, "import") {
 			continue
 		}

@@ -92,7 +92,7 @@ func (w *walker) start(project string) {
 	info, err := os.Stat(project)
 	if err == nil && info.IsDir() {
 		if w.isNamed[project] {
-			at.role = at.role.named()
+			at.role = at.named()
 		}
 		w.folder(project, at)
 		return
@@ -101,7 +101,7 @@ func (w *walker) start(project string) {
 	if err == nil {
 		c.mode = info.Mode().Type()
 	}
-	w.file(project, c, at.role.named())
+	w.file(project, c, at.named())
 }
 
 type child struct {
@@ -171,7 +171,7 @@ func (w *walker) visit(abs string, c child, at place) {
 		if at.ignored || at.installed || at.ignores.ignores(abs, c.name, c.mode.IsDir()) {
 			at.ignores = nil
 		}
-		at = place{role: at.role.named(), ignores: at.ignores, tree: at.tree}
+		at = place{role: at.named(), ignores: at.ignores, tree: at.tree}
 	} else if !w.admit(abs, c, &at) {
 		if !w.toNamed[abs] {
 			return

@@ -2,6 +2,7 @@ package source
 
 import (
 	"math/bits"
+	"math/rand/v2"
 	"slices"
 	"strings"
 	"unicode"
@@ -121,12 +122,17 @@ func newWordSet(hashes []uint32) wordSet {
 	return set
 }
 
+// salt keeps a crafted file from crowding its words into neighbouring slots. It changes no answer.
+var salt = rand.Uint64() | 1
+
+// home returns the first slot to try for hash.
+func (s wordSet) home(hash uint32) int { return int(uint64(hash)*salt>>33) & (len(s) - 1) }
+
 // slot returns where hash is, or else where it belongs.
-func (s wordSet) slot(hash uint32) uint32 {
-	mask := uint32(len(s) - 1)
-	i := hash >> 1 & mask
+func (s wordSet) slot(hash uint32) int {
+	i := s.home(hash)
 	for s[i] != hash && s[i] != 0 {
-		i = (i + 1) & mask
+		i = (i + 1) & (len(s) - 1)
 	}
 	return i
 }
