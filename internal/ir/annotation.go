@@ -8,7 +8,8 @@ func (l *lowerer) annotation(n *syntax.Node) *Value {
 	switch n.Kind {
 	case syntax.String:
 		if spelled, ok := l.file.outline.ParseQuoted(n); ok {
-			return l.annotation(spelled)
+			defer spelled.Release()
+			return l.annotation(&spelled.Statements[0].Parts[0])
 		}
 	case syntax.Binary:
 		return l.emitNamed(OpBinary, n.Span, l.annotation(&c[0]), c[1].Operator(), l.annotation(&c[1]))

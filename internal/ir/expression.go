@@ -85,7 +85,7 @@ func (l *lowerer) constant(at syntax.Span, kind ConstKind, value string) *Value 
 }
 
 func (l *lowerer) stringLiteral(n *syntax.Node) *Value {
-	var buffer [8]syntax.StringPart
+	var buffer [4]syntax.StringPart
 	parts, isBytes := syntax.StringParts(buffer[:0], l.file.Text, n)
 	if len(n.Children) == 0 {
 		kind, text := String, ""

@@ -13,6 +13,7 @@ type lowerer struct {
 	*frame
 	file   *File
 	piece  *piece
+	nodes  int // in the piece
 	order  int32
 	frames []*frame
 	reads  []reference
@@ -61,12 +62,9 @@ func lower(s *Scope) {
 	} else {
 		parsed = outline.ParseDefinition(s.definition)
 	}
-	size := parsed.Tokens
-	s.piece = &piece{damage: parsed.Damage, names: make([]located, 0, size/3)}
-	l := &lowerer{file: s.File, piece: s.piece, reads: make([]reference, 0, size/5)}
-	l.values.chunk, l.args.chunk, l.lists.chunk = size/3, size/10, size/8
-	l.vars.chunk, l.definitions.chunk, l.regions.chunk, l.blocks.chunk, l.paths.chunk = size/24, size/12, size/32, size/32, size/24
-
+	defer parsed.Release()
+	l := newLowerer(s.File, &parsed)
+	s.piece = l.piece
 	if s.definition == nil {
 		s.body = &Body{}
 		l.inScope(s, func() { l.suite(parsed.Statements) })
@@ -79,6 +77,19 @@ func lower(s *Scope) {
 	if s.definition != nil {
 		s.body.Header = l.body.Values
 	}
+}
+
+// newLowerer sizes its memory by what typical code needs for each node.
+func newLowerer(f *File, parsed *syntax.Piece) *lowerer {
+	nodes := parsed.Nodes
+	l := &lowerer{
+		file: f, nodes: nodes, reads: make([]reference, 0, nodes/4),
+		piece: &piece{damage: parsed.Damage, names: make([]located, 0, nodes*5/8)},
+	}
+	l.values.chunk, l.args.chunk, l.lists.chunk = nodes*5/8, nodes/8, nodes/4
+	l.vars.chunk, l.definitions.chunk = nodes/16, nodes/8
+	l.regions.chunk, l.blocks.chunk, l.paths.chunk = nodes/16, nodes/16, nodes/16
+	return l
 }
 
 func (l *lowerer) pushFrame(s *Scope, body *Body) *frame {
@@ -96,6 +107,9 @@ func (l *lowerer) pushFrame(s *Scope, body *Body) *frame {
 func (l *lowerer) inScope(s *Scope, lowerBody func()) {
 	outer := l.frame
 	f := l.pushFrame(s, s.body)
+	if s.piece != nil {
+		s.body.Values = make([]*Value, 0, l.nodes*3/4)
+	}
 	lowerBody()
 	f.end, s.body.FallsOff, s.body.Vars = f.block, !f.block.dead, f.names.vars
 	if outer != nil {

@@ -4,16 +4,17 @@ package ir
 type slab[T any] struct {
 	free  []T
 	chunk int // how many to allocate next
+	taken int
 }
 
 func (s *slab[T]) take(count int) []T {
 	if count > len(s.free) {
 		s.free = make([]T, max(count, s.chunk, 2))
-		s.chunk = min(max(s.chunk/2, 8), 1024)
+		s.chunk = max(s.chunk/6, s.taken/8, 4)
 	}
-	taken := s.free[:count:count]
-	s.free = s.free[count:]
-	return taken
+	items := s.free[:count:count]
+	s.free, s.taken = s.free[count:], s.taken+count
+	return items
 }
 
 func (s *slab[T]) new(value T) *T {

@@ -7,18 +7,22 @@ type converter struct {
 	text    []byte
 	origins []origin
 	flat    []flatNode
-	slab    []Node
 	problem Problem
+
+	slab  []Node // reused by the next piece
+	used  int    // of slab
+	count int    // of the piece's nodes
 }
 
 func (c *converter) allocate(count int) []Node {
-	if count > len(c.slab) {
-		c.slab = make([]Node, max(count, len(c.flat)*3/4))
+	if c.used+count > len(c.slab) {
+		c.slab, c.used = make([]Node, max(count, min(2*len(c.slab)+256, maxSlab))), 0
 	}
-	nodes := c.slab[:count:count]
-	c.slab = c.slab[count:]
-	return nodes
+	c.used, c.count = c.used+count, c.count+count
+	return c.slab[c.used-count : c.used : c.used]
 }
+
+const maxSlab = 8 << 10
 
 func (c *converter) span(f *flatNode) Span {
 	start := c.origins[f.start].Start

@@ -29,13 +29,16 @@ type StringPart struct {
 // whether it is a bytes literal. Adjacent literals give one run of text.
 func StringParts(buffer []StringPart, text string, n *Node) (parts []StringPart, isBytes bool) {
 	var run textRun
-	var segmentBuffer [8]segment
+	var segments []segment
 	fields := n.Children
 	lex := lexerAt(text, n.Span)
 	for t := lex.next(); t.kind == stringToken; t = lex.next() {
 		s := openString(lex.text, t.start, 0)
-		segments, _ := s.split(segmentBuffer[:0])
-		isBytes = s.bytes
+		if isBytes = s.bytes; !s.format {
+			run.add(spanOf(s.pos, t.end-len(s.quote)), unescape(text[s.pos:t.end-len(s.quote)], s.raw, s.bytes))
+			continue
+		}
+		segments, _ = s.split(segments[:0])
 		for _, seg := range segments {
 			if !seg.field {
 				run.add(seg.Span, unescape(seg.In(text), s.raw, s.bytes))
@@ -57,6 +60,8 @@ type textRun struct {
 
 func (r *textRun) add(at Span, text string) {
 	switch {
+	case at.Start == at.End:
+		return
 	case r.End == 0:
 		r.Start, r.first = at.Start, text
 	case r.joined == nil:

@@ -134,7 +134,29 @@ func parseTree(language Language, source []byte) (*sitter.Tree, error) {
 	if err != nil {
 		return nil, ErrTooComplex
 	}
+	if len(source) > MaxTreeDepth && isTooDeep(tree) {
+		tree.Close()
+		return nil, ErrTooComplex
+	}
 	return tree, nil
+}
+
+// isTooDeep guards the query engine, which is quadratic in a tree's depth and
+// silently ignores what is deeper than 65,535.
+func isTooDeep(tree *sitter.Tree) bool {
+	cursor := sitter.NewTreeCursor(tree.RootNode())
+	defer cursor.Close()
+	for depth := 0; depth <= MaxTreeDepth; depth++ {
+		if cursor.GoToFirstChild() {
+			continue
+		}
+		for depth--; !cursor.GoToNextSibling(); depth-- {
+			if !cursor.GoToParent() {
+				return false
+			}
+		}
+	}
+	return true
 }
 
 // mendInPlace keeps every offset of source while it removes what the Python

@@ -61,8 +61,13 @@ func TestQueryLimits(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if _, err := q.Matches(strings.Repeat("a\n", MaxQuerySize)); !errors.Is(err, ErrTooComplex) {
-		t.Errorf("error = %v, want ErrTooComplex", err)
+	for _, text := range []string{strings.Repeat("a\n", MaxQuerySize), strings.Repeat("a && ", MaxTreeDepth) + "a"} {
+		if _, err := q.Matches(text); !errors.Is(err, ErrTooComplex) {
+			t.Errorf("%.10q: error = %v, want ErrTooComplex", text, err)
+		}
+	}
+	if matches, err := q.Matches(strings.Repeat("a && b\n", MaxTreeDepth)); err != nil || len(matches) != 2*MaxTreeDepth {
+		t.Errorf("a long, shallow text gives %d matches, %v", len(matches), err)
 	}
 	if matches, err := q.Matches(""); err != nil || len(matches) > 0 {
 		t.Errorf("an empty text gives %v, %v", matches, err)

@@ -12,6 +12,7 @@ package syntax
 //	{**a}               {0:x}
 //	with a as b:        x,x           `as` becomes a Mark
 //	a: b[c]             x:(x)[x]      an expression, not the grammar's narrower type
+//	a, lambda: b        x,lambda*:x   not an annotation of two names
 //	def f[T = U]():     def x(x=x):   on a line before the signature
 type skeleton struct {
 	source  string
@@ -206,6 +207,9 @@ func (s *skeleton) addWord(lex *lexer, t token, kind StatementKind) {
 		s.afterOperand = word[0] < 'a' // True, False and None
 		if word == "lambda" {
 			s.brackets[len(s.brackets)-1].lambdas++
+			if lex.spelling(lex.peek()) == ":" {
+				s.insert("*")
+			}
 		}
 	}
 }
