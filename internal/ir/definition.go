@@ -101,9 +101,10 @@ func (l *lowerer) parameters(scope *Scope, nodes []syntax.Node) []syntax.Span {
 			l.expression(name)
 		default:
 			p.Name, p.Kind, p.Index, p.Func = l.identifier(name.Span), kind, len(body.Params), scope
-			if n.Mark == syntax.Star {
+			switch n.Mark {
+			case syntax.Star:
 				p.Kind, kind = VarArgs, KeywordOnly
-			} else if n.Mark == syntax.DoubleStar {
+			case syntax.DoubleStar:
 				p.Kind = VarKeywords
 			}
 			body.Params, names = append(body.Params, p), append(names, name.Span)

@@ -47,6 +47,7 @@ func oddInputs(n int) []oddInput {
 		{"many methods of one name", "class A:\n" + r(" @f.setter\n def f(): pass\n", n) + " def g(a=f): " + sink, ""},
 		{"many decorators", r("@a\n", n) + "def f(): " + sink, ""},
 		{"many stray decorators", r("@a\n", n) + sink, ""},
+		{"many decorators that end a block", "if a:\n" + r(" @a\n", n) + "def f(): " + sink, ""},
 		{"many slashes", "def f(" + r("a, /, ", n) + "): " + sink, ""},
 		{"long module path", "import " + r("a.", n) + "a\n" + sink, ""},
 		{"many statements on a line", r("a;", n) + sink, ""},

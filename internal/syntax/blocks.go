@@ -85,6 +85,9 @@ func (s *lineScanner) innermost() *openBlock { return &s.blocks[len(s.blocks)-1]
 func (s *lineScanner) closeBlocks(indent int) {
 	for b := s.innermost(); b.indent >= indent; b = s.innermost() {
 		s.lines[b.header].next = s.lineCount()
+		if last := &s.lines[len(s.lines)-1]; last.kind == decorator {
+			last.kind, last.problem = Simple, SyntaxError
+		}
 		s.misindented = s.misindented || b.header == s.lineCount()-1
 		s.blocks = s.blocks[:len(s.blocks)-1]
 	}

@@ -33,7 +33,7 @@ type queued struct {
 var parsers = sync.Pool{New: func() any { return new(parser) }}
 
 func newParser(o *Outline) *parser {
-	p := parsers.Get().(*parser) //nolint:errcheck // the pool holds nothing else
+	p := parsers.Get().(*parser)
 	p.outline = o
 	return p
 }
