@@ -1,7 +1,13 @@
-// Package program answers questions that span files.
+// Package program answers questions that span files: what a name resolves to,
+// what a call runs, who calls a function, and which branches are dead.
+//
+// Every answer is worked out on demand and memoized. The word index says which
+// files may matter, so most of a project is never parsed. A Program is not safe
+// for concurrent use.
 package program
 
 import (
+	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/manifest"
 	"github.com/thawcheck/thawcheck/internal/model"
@@ -14,17 +20,97 @@ type Cache struct {
 }
 
 // Program is one version of a project.
-type Program struct{ cache *Cache }
+type Program struct {
+	Project  *source.Project
+	Versions *manifest.Index
+	Models   *model.Set
+
+	cache   *Cache
+	sources map[*ir.File]*source.File
+	modules moduleIndex
+	things  map[Thing]Things
+	memos
+}
+
+// memos holds every answer that depends on other answers.
+type memos struct {
+	solver
+	calls      map[callKey]*Call
+	classes    map[*ir.Scope]*class
+	globals    map[globalKey][]*ir.Value
+	references map[*ir.Var][]*ir.Value
+	spreads    map[spreadKey]*Spread
+	named      map[string][]*ir.Scope
+	folded     map[*ir.Value]*Thing
+	live       map[*ir.Region]bool
+	uses       map[string]*Spread
+	entrances  map[*ir.Scope][]Entrance
+	mentions   map[string]*mentions
+}
 
 // New prepares to answer questions about project. The cache may be nil.
 func New(project *source.Project, versions *manifest.Index, models *model.Set, cache *Cache) *Program {
-	return &Program{&Cache{map[*source.File]*ir.File{}}}
+	if cache == nil {
+		cache = &Cache{}
+	}
+	if cache.lowered == nil {
+		cache.lowered = map[*source.File]*ir.File{}
+	}
+	p := &Program{
+		Project: project, Versions: versions, Models: models,
+		cache:   cache,
+		sources: map[*ir.File]*source.File{},
+		things:  map[Thing]Things{},
+	}
+	for file, lowered := range cache.lowered {
+		if project.File(file.Path) == file {
+			p.sources[lowered] = file
+		} else {
+			delete(cache.lowered, file)
+		}
+	}
+	p.Forget()
+	return p
+}
+
+// Forget drops every memoized answer. After a panic, some may be half-finished.
+func (p *Program) Forget() {
+	p.memos = memos{
+		solver:     solver{answers: map[question]*answer{}},
+		calls:      map[callKey]*Call{},
+		classes:    map[*ir.Scope]*class{},
+		globals:    map[globalKey][]*ir.Value{},
+		references: map[*ir.Var][]*ir.Value{},
+		spreads:    map[spreadKey]*Spread{},
+		named:      map[string][]*ir.Scope{},
+		folded:     map[*ir.Value]*Thing{},
+		live:       map[*ir.Region]bool{},
+		uses:       map[string]*Spread{},
+		entrances:  map[*ir.Scope][]Entrance{},
+		mentions:   map[string]*mentions{},
+	}
 }
 
 // Lowered gives a Python file's lowered form.
 func (p *Program) Lowered(file *source.File) *ir.File {
-	if p.cache.lowered[file] == nil {
-		p.cache.lowered[file] = ir.NewFile(file.Text)
+	lowered := p.cache.lowered[file]
+	if lowered == nil {
+		lowered = ir.NewFile(file.Text)
+		p.cache.lowered[file] = lowered
+		p.sources[lowered] = file
 	}
-	return p.cache.lowered[file]
+	return lowered
+}
+
+// FileOf gives the file that holds a scope.
+func (p *Program) FileOf(scope *ir.Scope) *source.File { return p.sources[scope.File] }
+
+// Locate gives the place of a value in its file as saved.
+func (p *Program) Locate(v *ir.Value) finding.Location {
+	return p.FileOf(v.Scope).Locate(int(v.Start), int(v.End))
+}
+
+// LocateName gives the place of the name of a function or class.
+func (p *Program) LocateName(scope *ir.Scope) finding.Location {
+	return p.FileOf(scope).Locate(int(scope.NameStart), int(scope.NameEnd))
 }

@@ -1,0 +1,206 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/model"
+	"github.com/thawcheck/thawcheck/internal/program"
+)
+
+// call follows the result of each thing that a call may run.
+func (s *search) call(n *node) {
+	for _, call := range s.prog.Calls(n.value, n.frame) {
+		result := n.again()
+		if call.Via != nil {
+			rest, ok := n.path.strip(s.prog.Steps(call, call.Via.To)...)
+			if !ok || call.Via.To.Role != model.Result {
+				continue
+			}
+			result.at(rest)
+		}
+		if call.Guess {
+			result.guessed()
+		}
+		s.result(result.suspect(s.callHint(call), call.Label()), call)
+	}
+}
+
+// callHint judges a method by the name of its receiver, or of the receiver's class.
+func (s *search) callHint(call *program.Call) *model.Hint {
+	callee := call.Site.X
+	if call.Receiver == nil || callee.Op != ir.OpAttr || strings.HasPrefix(call.Name, "builtins.") {
+		return nil
+	}
+	if hint := s.prog.Models.CallHint(program.LastName(call.Receiver), callee.Name); hint != nil {
+		return hint
+	}
+	if call.Self != nil {
+		return s.prog.Models.CallHint(call.Self.Scope.Name, callee.Name)
+	}
+	return nil
+}
+
+func (s *search) result(n *node, call *program.Call) {
+	switch {
+	case s.callSource(n, call) || s.reflected(n, call):
+	case call.Facts != nil && call.Facts.Sanitizes:
+		if n.want == identity {
+			s.hit(n, finding.Unknown, "a computed value")
+		} else {
+			s.hit(n, finding.Constant, "the result of "+quote(call.Label()))
+		}
+	case isModelled(call):
+		for _, pass := range call.Passes() {
+			if program.ToResult(pass) {
+				s.pass(n, call, pass)
+			}
+		}
+	case call.Class != nil:
+		s.constructed(n, call)
+	case call.Func != nil:
+		s.returns(n, call)
+	default:
+		s.unmodelled(n, call)
+	}
+}
+
+// isModelled reports whether a model says where all of a call's data goes.
+func isModelled(call *program.Call) bool {
+	return call.Facts != nil && (len(call.Facts.Passes) > 0 ||
+		slices.ContainsFunc(call.Facts.Callbacks, func(c *model.Callback) bool { return c.To.Role == model.Result }))
+}
+
+// callSource ends the trace at a call that brings in outside data, or at the part of its result that does.
+func (s *search) callSource(n *node, call *program.Call) bool {
+	found := false
+	for _, source := range program.SourcesOf(call.Facts, model.OnCall) {
+		if source.Into.Role == 0 {
+			s.source(n, source)
+			found = true
+		}
+	}
+	if found || call.Name == "" || !n.path.inside() {
+		return found
+	}
+	return s.librarySource(n, s.prog.Inside(s.prog.Types(call.Site, n.frame), n.path.step))
+}
+
+// librarySource ends the trace at an attribute or item of a library that is
+// outside data. It reports whether each of the things is one.
+func (s *search) librarySource(n *node, things program.Things) bool {
+	sources := 0
+	for _, t := range things {
+		if t.Kind != program.Library {
+			continue
+		}
+		trigger := model.OnAttribute
+		if strings.HasSuffix(t.Name, "__") {
+			trigger = model.OnCall
+		}
+		if found := program.SourcesOf(s.prog.Models.Lookup(t.Name), trigger); len(found) > 0 {
+			s.source(n, found[0])
+			sources++
+		}
+	}
+	return sources > 0 && sources == len(things)
+}
+
+// reflected follows the built-ins through which Python looks at its own objects.
+func (s *search) reflected(n *node, call *program.Call) bool {
+	switch object := call.Arg(0, ""); call.Name {
+	case "builtins.getattr":
+		s.follow(n.to(object).at(s.prepend(n.path, s.prog.FieldStep(call.Arg(1, ""), n.frame))))
+		s.follow(n.to(call.Arg(2, "")))
+	case "builtins.vars":
+		s.follow(n.to(object).at(s.asFields(n.path)))
+	case "builtins.type", "builtins.isinstance", "builtins.super":
+		s.computed(n)
+	default:
+		return false
+	}
+	return true
+}
+
+// returns follows what a function of the project returns or yields.
+func (s *search) returns(n *node, call *program.Call) {
+	body := call.Func.Body()
+	if body.Stub {
+		// An abstract method's overrides are followed as calls of their own.
+		if n.suspicion != nil || len(s.prog.NearCalls(call.Site, n.frame)) <= 1 {
+			s.hit(n, finding.Unknown, quote(call.Label())+", whose body is out of sight")
+		}
+		return
+	}
+	root, first := s.enter(n, call, nil)
+	if !first {
+		return
+	}
+	exits, p := body.Returns, n.path
+	if len(body.Yields) > 0 {
+		exits = body.Yields
+		if p.inside() && !p.step.IsField() && !isContextManager(body) {
+			p = p.rest
+		}
+	}
+	for _, exit := range exits {
+		next := root.to(exit.X).at(p).by(Hop{Kind: Returned, At: exit, Call: call})
+		if next.anchor = exit; s.prog.Live(exit.Region) {
+			s.follow(next)
+		}
+	}
+}
+
+func isContextManager(body *ir.Body) bool {
+	return slices.ContainsFunc(body.Decorators, func(d *ir.Value) bool { return strings.HasSuffix(program.LastName(d.X), "contextmanager") })
+}
+
+// unmodelled assumes that a call may return anything that it was given, or anything else.
+func (s *search) unmodelled(n *node, call *program.Call) {
+	s.hit(n, finding.Unknown, "the result of "+quote(call.Label()))
+	hop := Hop{Kind: Through, At: call.Site, Call: call}
+	through := n.again().derived().guessed()
+	if call.Receiver != nil {
+		s.follow(through.to(call.Receiver).by(hop))
+	}
+	// What is handed to a store or a model is a key or a prompt, not the reply.
+	if s.callHint(call) == nil {
+		through = through.again()
+		through.doubtful = through.doubtful || n.want == content
+		s.supplies(through, call.AllArgs(), hop)
+	}
+}
+
+// pass follows a call's data to where its model says that it comes from.
+func (s *search) pass(n *node, call *program.Call, pass *model.Pass) {
+	rest, ok := n.path.strip(s.prog.Steps(call, pass.To)...)
+	if !ok {
+		return
+	}
+	var supplies []program.Supply
+	for _, from := range pass.From {
+		more, _ := s.prog.Operand(call, from)
+		supplies = append(supplies, more...)
+	}
+	n = n.again().at(rest).by(Hop{Kind: Modelled, At: call.Site, Call: call, Pass: pass})
+	if pass.Verifies && n.guard == nil {
+		n.guard = s.guardAt(call.Site, finding.Signature, quote(call.Label())+" rejects data that lacks a valid signature.")
+	}
+	switch {
+	case pass.Kind == model.Keeps:
+		s.supplies(n, supplies, Hop{})
+	case pass.Kind == model.Serializes:
+		s.hit(n, finding.SelfProduced, "the result of "+quote(call.Label()))
+	case pass.Kind == model.Opens:
+		s.opened(n, supplies)
+	case n.want == content:
+		s.rewrittenPath(n, pass, supplies)
+	default:
+		if n.want == identity {
+			s.hit(n, finding.Unknown, "the result of "+quote(call.Label()))
+		}
+		s.supplies(n.again().derived(), supplies, Hop{})
+	}
+}

@@ -1,0 +1,171 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/program"
+)
+
+func (s *search) attribute(n *node) {
+	v := n.value
+	if s.librarySource(n, s.prog.Types(v, n.frame)) {
+		return
+	}
+	owners := s.prog.Types(v.X, n.frame)
+	inner := s.prepend(n.path, program.Field(v.Name))
+	if v.Name == "__dict__" {
+		inner = s.asFields(n.path)
+	}
+	if len(owners) > 0 && !slices.ContainsFunc(owners, isObject) {
+		s.namespace(n.again().at(inner), owners)
+		return
+	}
+	computed := 0
+	for _, owner := range owners {
+		if owner.Kind == program.Instance && s.properties(n, owner) {
+			computed++
+		}
+	}
+	if computed == 0 || computed < len(owners) {
+		named := n.again().suspect(s.prog.Models.NameHint(v.Name), v.Name)
+		s.follow(named.to(v.X).at(inner))
+	}
+}
+
+// isObject is false for a module, a library's own name and a class, whose members need no tracing to find.
+func isObject(t *program.Thing) bool {
+	return t.Kind != program.Module && t.Kind != program.Class && (t.Kind != program.Library || t.Member)
+}
+
+// asFields turns a path into an object's __dict__ into a path into the object.
+func (s *search) asFields(p *path) *path {
+	if p.inside() && !p.step.IsAny() && !p.step.IsField() {
+		return s.prepend(p.rest, program.Field(p.step.Name()))
+	}
+	return nil
+}
+
+// properties follows the getters that reading an attribute runs, and reports whether there is always one.
+func (s *search) properties(n *node, owner *program.Thing) bool {
+	members := s.prog.Members(owner, n.value.Name)
+	getters := 0
+	for _, member := range members {
+		if getter := program.Getter(member); getter != nil {
+			s.returns(n, s.prog.Implicit(n.value, n.frame, getter, owner))
+			getters++
+		}
+	}
+	return getters > 0 && getters == len(members)
+}
+
+// fields follows every write to the field that n's path starts with, on any
+// object like t. It reports whether the class's own code assigns the field.
+func (s *search) fields(n *node, t *program.Thing, constructors bool) (assigned bool) {
+	name, _ := n.path.field()
+	for _, place := range s.prog.Fields(t, name) {
+		assigned = assigned || program.StoreTo(place) != nil
+		if constructors || place.Scope.Name != "__init__" {
+			s.changedAt(n, place, n.path.rest)
+		}
+	}
+	for _, place := range s.prog.OutsideStores(t, name) {
+		s.changedAt(n, place, n.path.rest)
+	}
+	s.classDefaults(n, t)
+	return assigned
+}
+
+func (s *search) classDefaults(n *node, t *program.Thing) {
+	name, _ := n.path.field()
+	for _, member := range s.prog.Members(t, name) {
+		if getter := program.Getter(member); getter != nil {
+			for _, ret := range getter.Body().Returns {
+				s.follow(n.to(ret.X).at(n.path.rest).anywhere())
+			}
+		} else {
+			s.follow(n.to(member.Final).at(n.path.rest).anywhere())
+		}
+	}
+}
+
+// anyObject follows a field of an object whose own history is out of sight. It
+// reports whether the project shows how the field gets its value.
+func (s *search) anyObject(n *node, t *program.Thing) bool {
+	name, _ := n.path.field()
+	if s.librarySource(n, s.prog.Attribute(t, name)) || s.fields(n, t, true) && !slices.Contains(s.prog.DeclaredFields(t.Scope), name) {
+		return true
+	}
+	given := false
+	if slices.Contains(s.prog.DeclaredFields(t.Scope), name) {
+		for _, call := range s.prog.Callers(t.Scope) {
+			caller := n.again()
+			caller.context = context{frame: call.Caller, anchor: call.Site}
+			s.declaredField(caller, call)
+			given = true
+		}
+	}
+	member := s.prog.Member(t.Scope, name)
+	return given || member != nil && member.Binds[0].Y == nil
+}
+
+// constructed follows the part of a new object that n asks for.
+func (s *search) constructed(n *node, call *program.Call) {
+	name, named := n.path.field()
+	switch {
+	case n.want == identity && n.path == nil:
+		s.collect(program.Things{call.Self})
+	case named && s.librarySource(n, s.prog.Attribute(call.Self, name)):
+	case named:
+		declared := slices.Contains(s.prog.DeclaredFields(call.Class), name)
+		if declared {
+			s.declaredField(n, call)
+		}
+		if call.Func != nil && len(call.Func.Body().Params) > 0 {
+			s.effectsOn(n, call, call.Func.Body().Params[0])
+		}
+		if escapes(call.Site) || call.Func == nil {
+			s.fields(n.again().guessed(), call.Self, false)
+		} else {
+			s.classDefaults(n, call.Self)
+		}
+		if !declared && s.prog.Member(call.Class, name) == nil && len(s.prog.Fields(call.Self, name)) == 0 {
+			s.unmodelled(n, call)
+		}
+	case n.path.inside() && !n.path.step.IsAny() && call.Func == nil:
+		s.declaredField(n, call)
+	default:
+		s.supplies(n.again().derived().guessed(), call.AllArgs(), Hop{Kind: Passed, At: call.Site, Call: call})
+		if len(call.Args) == 0 {
+			s.hit(n, finding.Unknown, "a new "+quote(call.Class.Name))
+		}
+	}
+}
+
+// declaredField follows the argument that a generated constructor puts in a field.
+func (s *search) declaredField(n *node, call *program.Call) {
+	name := n.path.step.Name()
+	position, numbered := n.path.step.Index()
+	if !numbered {
+		position = -1
+		if call.Func == nil {
+			position = slices.Index(s.prog.DeclaredFields(call.Class), name)
+		}
+	}
+	supplies, _ := call.Pick(position, name)
+	s.supplies(n.again().at(n.path.rest), supplies, Hop{Kind: Stored, At: call.Site, Name: call.Class.Name + "." + name})
+}
+
+// escapes reports whether code outside the function may get hold of the object made at site.
+func escapes(site *ir.Value) bool {
+	onlyMembers := func(v *ir.Value) bool {
+		return !slices.ContainsFunc(v.Users, func(user *ir.Value) bool { return user.Op != ir.OpAttr })
+	}
+	if len(site.Users) != 1 || site.Users[0].Op != ir.OpBind {
+		return !onlyMembers(site)
+	}
+	variable := site.Users[0].Var
+	return variable.Global || variable.Scope.Kind != ir.Function ||
+		slices.ContainsFunc(variable.Reads, func(read *ir.Value) bool { return !onlyMembers(read) })
+}

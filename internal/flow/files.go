@@ -1,0 +1,216 @@
+package flow
+
+import (
+	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/model"
+	"github.com/thawcheck/thawcheck/internal/program"
+)
+
+// A file is a channel: its content is whatever was written to its path. So the
+// search follows the path, back to where it was made and forward to each write.
+
+// opened asks for the content of the files that the supplies name.
+func (s *search) opened(n *node, paths []program.Supply) {
+	n = n.again().at(nil)
+	n.want, n.isPath = content, true
+	s.supplies(n, paths, Hop{})
+}
+
+// rewrittenPath follows a path through a modelled call.
+func (s *search) rewrittenPath(n *node, pass *model.Pass, supplies []program.Supply) {
+	switch {
+	case pass.Kind == model.Streams:
+		n = n.again().at(nil)
+		n.want, n.isPath = data, false
+		s.supplies(n, supplies, Hop{})
+	case pass.Decodes != "":
+		s.hit(n, finding.Unknown, "a decoded value")
+		n = n.again().at(nil)
+		n.want, n.isPath, n.indirect, n.picks = data, false, true, max(n.picks, PicksFile)
+		s.supplies(n, supplies, Hop{})
+	case len(supplies) == 0:
+		s.hit(n, finding.Constant, "a file")
+	case pass.Kind == model.Joins:
+		s.joined(n, supplies, "/")
+	default:
+		s.follow(s.supplied(n.again().derived(), supplies[0], Hop{}))
+		s.names(n, supplies[1:])
+	}
+}
+
+// builtPath follows a path made with an operator or an f-string.
+func (s *search) builtPath(n *node, operands []*ir.Value) {
+	var pieces []program.Supply
+	for _, operand := range operands {
+		if operand.Op != ir.OpConst || operand.Name != "" {
+			pieces = append(pieces, program.Supply{Value: operand})
+		}
+	}
+	separator := ""
+	if n.value.Name == "/" {
+		separator = "/"
+	}
+	if len(pieces) > 0 {
+		s.joined(n, pieces, separator)
+	}
+}
+
+// joined follows the first piece of a path as its folder, and the others as names in it.
+func (s *search) joined(n *node, pieces []program.Supply, separator string) {
+	folder := n.again().derived()
+	folder.isPath = true
+	s.follow(s.supplied(folder.at(s.prepend(folder.path, s.fileSteps(pieces[1:], separator, n.frame)...)), pieces[0], Hop{}))
+	s.names(folder, pieces[1:])
+}
+
+func (s *search) names(n *node, pieces []program.Supply) {
+	name := n.again().at(nil)
+	name.picks = PicksName
+	s.supplies(name, pieces, Hop{})
+}
+
+// fileSteps gives the steps that the pieces of a path take from its folder.
+func (s *search) fileSteps(pieces []program.Supply, separator string, frame *program.Call) []program.Step {
+	var spelled strings.Builder
+	for _, piece := range pieces {
+		text, known := s.prog.Text(piece.Value, frame)
+		if !known || len(piece.Path) > 0 {
+			text = "*"
+		}
+		spelled.WriteString(separator + text)
+	}
+	var steps []program.Step
+	for name := range strings.SplitSeq(spelled.String(), "/") {
+		switch {
+		case strings.Contains(name, "*"):
+			steps = append(steps, program.AnyFile)
+		case name != "" && name != ".":
+			steps = append(steps, program.Step("/"+name))
+		}
+	}
+	return steps
+}
+
+// literalPath ends the trace of a path at a string, which other code may spell too.
+func (s *search) literalPath(n *node) {
+	if n.picks != 0 && !n.indirect {
+		return
+	}
+	text := n.value.Name
+	if scheme, _, found := strings.Cut(text, "://"); found && scheme != "file" && scheme != "" && !strings.ContainsAny(scheme, " /.") {
+		s.record(n, &Witness{Origin: finding.Download, What: "a file fetched from a URL"})
+		return
+	}
+	n = n.again()
+	n.isPath = true
+	s.hit(n, finding.Constant, "a file")
+	// A bare folder such as "/tmp" is shared by chance, so the file's name must be known.
+	if n.path != nil && n.path.step.IsAny() || n.path.inside() || len(strings.Trim(text, "./~")) < 3 {
+		return
+	}
+	for _, other := range s.prog.EqualLiterals(n.value) {
+		if other.Scope == n.value.Scope && ir.MayPrecede(other, n.anchor) {
+			s.follow(n.to(other).writing())
+		} else if other.Scope != n.value.Scope && strings.ContainsAny(text, "./") {
+			s.follow(n.to(other).anywhere().guessed().writing())
+		}
+	}
+}
+
+// shippedFile ends the trace at __file__, which names the code's own folder.
+func (s *search) shippedFile(n *node) {
+	if n.want == content && n.picks == 0 {
+		s.record(n, &Witness{Origin: finding.File, What: "a file shipped beside the code", Shipped: true})
+	} else {
+		s.hit(n, finding.Constant, "the module's own name")
+	}
+}
+
+// pathUse follows a path forward into a longer path, a command or a field.
+func (s *search) pathUse(n *node, user *ir.Value) {
+	switch user.Op {
+	case ir.OpBinary:
+		separator := ""
+		if user.Name == "/" {
+			separator = "/"
+		}
+		s.extendedPath(n, user, []program.Supply{{Value: user.X}, {Value: user.Y}}, separator)
+	case ir.OpFormat:
+		var pieces []program.Supply
+		for _, piece := range user.Args {
+			pieces = append(pieces, program.Supply{Value: piece.Value})
+		}
+		s.extendedPath(n, user, pieces, "")
+	case ir.OpList, ir.OpTuple, ir.OpDict:
+		s.mentioned(n, user)
+	case ir.OpStore:
+		for _, place := range s.prog.ReadsOf(user, n.value) {
+			s.follow(n.to(place).anywhere().writing())
+		}
+	}
+}
+
+func (s *search) extendedPath(n *node, longer *ir.Value, pieces []program.Supply, separator string) {
+	if pieces[0].Value != n.value || n.path.inside() {
+		s.mentioned(n, longer)
+		return
+	}
+	steps := s.fileSteps(pieces[1:], separator, n.frame)
+	if rest, ok := n.path.strip(steps...); ok {
+		next := n.to(longer).at(rest).writing()
+		// Two names that are not both known are the same only by chance.
+		for p, i := n.path, 0; p != nil && i < len(steps); p, i = p.rest, i+1 {
+			next.doubtful = next.doubtful || p.step.IsAny() != steps[i].IsAny()
+		}
+		s.follow(next)
+	}
+}
+
+// mentioned follows a list or a text that holds the path, as a command does.
+func (s *search) mentioned(n *node, holder *ir.Value) {
+	if !n.path.inside() {
+		s.follow(n.to(holder).at(s.prepend(n.path, program.AnyItem)).writing())
+	}
+}
+
+// pathGiven follows what a modelled call does with the path that it is given.
+func (s *search) pathGiven(n *node, call *program.Call, pass *model.Pass) {
+	var supplies []program.Supply
+	for _, from := range pass.From {
+		more, _ := s.prog.Operand(call, from)
+		supplies = append(supplies, more...)
+	}
+	if len(supplies) == 0 || supplies[0].Value != n.value || len(supplies[0].Path) > 0 || n.path.inside() {
+		return
+	}
+	switch pass.Kind {
+	case model.Joins:
+		s.extendedPath(n, call.Site, supplies, "/")
+	case model.Opens:
+		if n.path == nil {
+			stream := n.to(call.Site).writing().by(Hop{Kind: Written, At: call.Site, Call: call})
+			stream.want, stream.isPath = data, false
+			s.follow(stream)
+		}
+	case model.Keeps, model.Derives:
+		s.follow(n.to(call.Site).writing())
+	}
+}
+
+// handedToTool suspects a tool of writing to a path that it is told of.
+func (s *search) handedToTool(n *node, call *program.Call) {
+	if call.Receiver == n.value {
+		return
+	}
+	for _, source := range program.SourcesOf(call.Facts, model.OnCall) {
+		if source.Origin == finding.ToolResult && source.Into.Role == 0 {
+			s.record(n.to(call.Site), &Witness{Origin: source.Origin, What: "a file that " + quote(call.Label()) + " is told of and may write", Doubtful: true})
+		}
+	}
+	if hint := s.callHint(call); hint != nil && hint.Origin == finding.ToolResult {
+		s.record(n.to(call.Site), &Witness{Origin: hint.Origin, What: "a file that " + quote(call.Label()) + " is told of and may write", Hint: call.Label()})
+	}
+}

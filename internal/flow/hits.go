@@ -1,0 +1,100 @@
+package flow
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/model"
+	"github.com/thawcheck/thawcheck/internal/program"
+)
+
+// hitKey tells witnesses apart: of two with the same key, the first found is kept.
+type hitKey struct {
+	at                        *ir.Value
+	origin                    finding.Origin
+	picks                     Picks
+	doubtful, guarded, hinted bool
+	shipped                   bool
+}
+
+// source ends the trace where a model says that outside data enters.
+func (s *search) source(n *node, source *model.Source) {
+	w := &Witness{Origin: source.Origin, What: source.What, Source: source}
+	if n.want != content {
+		s.record(n, w)
+		return
+	}
+	switch {
+	case source.Yields == model.Path && !n.indirect:
+		n = n.again()
+		n.picks = 0 // a downloaded folder is untrusted wherever it stands in a path
+	case source.Yields == model.Data:
+		s.hit(n, finding.Constant, source.What)
+		n = n.again()
+		n.picks = max(n.picks, PicksFile)
+	}
+	s.record(n, w)
+}
+
+// hit ends the trace at something that no model describes.
+func (s *search) hit(n *node, origin finding.Origin, what string) {
+	w := &Witness{Origin: origin, What: what}
+	switch {
+	case n.want == content && (n.isPath || origin == finding.Constant):
+		w.Origin, w.What = finding.File, "a file"
+	case n.suspicion != nil && (origin == finding.Unknown || origin == finding.Parameter):
+		s.record(n, &Witness{Origin: origin, What: what})
+		w.Origin, w.What, w.Hint = n.suspicion.Origin, n.suspicion.What, n.suspicion.name
+		w.start = n.suspicion.node.value
+	}
+	s.record(n, w)
+}
+
+func (s *search) record(n *node, w *Witness) {
+	if n.picks != 0 && !w.Origin.Untrusted() {
+		return
+	}
+	w.tracer, w.node, w.Guard, w.Picks = s.Tracer, n, n.guard, n.picks
+	w.Doubtful = w.Doubtful || n.doubtful
+	key := hitKey{cmp.Or(w.start, n.value), w.Origin, w.Picks, w.Doubtful, w.Guard != nil, w.Hint != "", w.Shipped}
+	if !w.Origin.Untrusted() && w.Origin != finding.SelfProduced {
+		key.at = nil
+	}
+	if !s.found[key] {
+		s.found[key] = true
+		s.hits = append(s.hits, w)
+	}
+}
+
+func (s *search) collect(things program.Things) {
+	for _, t := range things {
+		if !slices.Contains(s.things, t) {
+			s.things = append(s.things, t)
+		}
+	}
+}
+
+func (s *search) trace() *Trace {
+	rank := func(worse bool) int {
+		if worse {
+			return 0
+		}
+		return 1
+	}
+	slices.SortStableFunc(s.hits, func(a, b *Witness) int {
+		return cmp.Or(
+			cmp.Compare(a.Origin.Rank(), b.Origin.Rank()),
+			cmp.Compare(rank(a.Guard == nil), rank(b.Guard == nil)),
+			cmp.Compare(rank(a.Sure()), rank(b.Sure())),
+			cmp.Compare(rank(!a.Shipped), rank(!b.Shipped)),
+			cmp.Compare(a.Picks, b.Picks),
+			cmp.Compare(a.node.cost, b.node.cost),
+			cmp.Compare(a.node.guesses, b.node.guesses),
+		)
+	})
+	return &Trace{Witnesses: s.hits, Things: s.things}
+}
+
+func quote(code string) string { return "`" + code + "`" }

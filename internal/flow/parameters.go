@@ -1,0 +1,122 @@
+package flow
+
+import (
+	"slices"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/program"
+)
+
+func (s *search) parameter(n *node) {
+	param := n.value.Param
+	if sources := s.prog.AnnotationSources(param); len(sources) > 0 && n.frame == nil {
+		s.source(n, sources[0])
+		return
+	}
+	n = n.again().suspect(s.prog.Models.NameHint(param.Name), param.Name)
+	switch {
+	case n.entry != nil:
+		s.leave(n)
+	case n.frame != nil:
+		s.ascend(n, n.frame)
+	case !program.IsSelf(param) || !s.self(n):
+		s.anyCaller(n)
+	}
+}
+
+// self follows a field of `self` through its class, and reports whether that settles it.
+func (s *search) self(n *node) bool {
+	_, named := n.path.field()
+	return named && s.anyObject(n, s.prog.AnySelf(n.value.Param.Func))
+}
+
+// anyCaller follows a parameter to every framework and function that passes it something.
+func (s *search) anyCaller(n *node) {
+	param := n.value.Param
+	called := false
+	for _, entrance := range s.prog.Entrances(param.Func) {
+		if entrance.Feeds(param) {
+			s.source(n, entrance.Source)
+			called = true
+		}
+	}
+	for _, call := range s.prog.Callers(param.Func) {
+		if !forwardsAll(call, param) {
+			s.ascend(n, call)
+			called = called || !encloses(param.Func, call.Site.Scope)
+		}
+	}
+	if !called {
+		s.uncalled(n)
+	}
+}
+
+// forwardsAll recognises a decorator's wrapper that hands on its *args, which
+// adds no caller: calls of the decorated name already count as direct.
+func forwardsAll(call *program.Call, param *ir.Param) bool {
+	if len(param.Func.Body().Decorators) == 0 || call.Site.Scope.Parent == nil || call.Site.Scope.Parent.Kind != ir.Function {
+		return false
+	}
+	supplies, certain := call.Supplies(param)
+	if !certain {
+		return slices.ContainsFunc(call.Args, func(arg program.Argument) bool { return arg.Kind == ir.Star || arg.Kind == ir.DoubleStar })
+	}
+	own := supplies[0].Value
+	return call.Caller != nil && own.Op == ir.OpName && len(own.Var.Binds) == 1 && own.X != nil && own.X.X != nil &&
+		own.X.X.Op == ir.OpParam && own.X.X.Param.Func == call.Site.Scope && own.X.X.Param.Index == param.Index
+}
+
+func (s *search) uncalled(n *node) {
+	param := n.value.Param
+	s.follow(n.to(param.Default).anywhere())
+	if _, named := n.path.field(); named && !program.IsSelf(param) {
+		for _, t := range s.prog.Types(n.value, nil) {
+			if t.Kind == program.Instance {
+				s.anyObject(n.again().guessed(), t)
+			}
+		}
+	}
+	// A setting that no caller gives has its default.
+	if n.want != identity || param.Default == nil && param.Kind < ir.VarArgs {
+		s.hit(n, finding.Parameter, "the parameter "+quote(param.Name)+" of "+quote(param.Func.QualifiedName()))
+	}
+}
+
+// ascend goes out to one caller.
+func (s *search) ascend(n *node, call *program.Call) {
+	outer := n.again()
+	outer.context = context{frame: call.Caller, anchor: call.Site}
+	if call.Guess {
+		outer.guessed()
+	}
+	s.applyOptIn(outer)
+	s.arguments(outer, call)
+}
+
+// arguments follows a parameter to what call gives it. The node is already in the caller's context.
+func (s *search) arguments(n *node, call *program.Call) {
+	param := n.value.Param
+	hop := Hop{Kind: Passed, At: call.Site, Call: call, Name: param.Name}
+	if param.Kind >= ir.VarArgs {
+		step := program.AnyItem
+		if n.path.inside() {
+			step, n = n.path.step, n.again().at(n.path.rest)
+		}
+		s.supplies(n, call.Extras(param, step), hop)
+		return
+	}
+	supplies, certain := call.Supplies(param)
+	bound := param.Index == 0 && call.Self != nil
+	if bound {
+		hop = Hop{}
+	}
+	s.supplies(n, supplies, hop)
+	switch {
+	case certain || bound && call.Class != nil:
+	case !bound:
+		s.follow(n.to(param.Default).anywhere())
+	case !s.self(n):
+		s.hit(n, finding.Unknown, "an object that could not be followed")
+	}
+}

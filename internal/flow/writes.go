@@ -1,0 +1,200 @@
+package flow
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/model"
+	"github.com/thawcheck/thawcheck/internal/program"
+)
+
+// How many calls deep a callee is searched for writes to its argument. A path
+// is handed further down than an object is before something writes to it.
+const (
+	maxObjectEffects = 3
+	maxPathEffects   = 6
+)
+
+func isMutable(t *program.Thing) bool {
+	switch t.Kind {
+	case program.Container, program.Instance, program.Sequence, program.Mapping:
+		return true
+	case program.Library:
+		return t.Called && !slices.Contains([]string{"builtins.str", "builtins.bytes", "builtins.int", "builtins.bool", "builtins.float"}, t.Name)
+	}
+	return false
+}
+
+// mayWrite rules out, by its syntax alone, most places where an object is only read.
+func (s *search) mayWrite(n *node, place *ir.Value) bool {
+	return slices.ContainsFunc(place.Users, func(user *ir.Value) bool {
+		switch user.Op {
+		case ir.OpAttr:
+			_, ok := n.path.strip(program.Field(user.Name))
+			return ok || program.CallOf(user) != nil || user.Name == "__dict__"
+		case ir.OpIndex:
+			return user.X == place
+		case ir.OpCall, ir.OpBind, ir.OpEnter:
+			return true
+		case ir.OpCompare, ir.OpReturn, ir.OpUnary:
+			return false
+		}
+		return n.want == content
+	})
+}
+
+// writesThrough follows everything that is put into n's object by way of n's value.
+func (s *search) writesThrough(n *node) {
+	v := n.value
+	for _, user := range v.Users {
+		switch user.Op {
+		case ir.OpBind:
+			if user.X == v && user.Scope.Kind == ir.Function {
+				s.follow(n.to(user).writing())
+			} else if user.X == v && n.want == content {
+				for _, read := range s.prog.Reads(user.Var) {
+					s.follow(n.to(read).anywhere().writing())
+				}
+			}
+		case ir.OpName, ir.OpPhi, ir.OpLogic, ir.OpEnter:
+			s.follow(n.to(user).writing())
+		case ir.OpAttr, ir.OpIndex:
+			if user.X == v {
+				s.writesToPart(n, user)
+			}
+		case ir.OpCall:
+			if user.X != v {
+				s.writesByCall(n, user)
+			}
+		default:
+			if n.want == content {
+				s.pathUse(n, user)
+			}
+		}
+	}
+	if v.Op == ir.OpParam && program.IsSelf(v.Param) {
+		for _, site := range v.Scope.Body().Values {
+			if site.Op == ir.OpCall && site.X.Op == ir.OpAttr && site.X.X.Op == ir.OpCall && program.LastName(site.X.X) == "super" {
+				s.writesByCall(n, site)
+			}
+		}
+	}
+}
+
+func (s *search) writesToPart(n *node, part *ir.Value) {
+	if site := program.CallOf(part); site != nil && part.Op == ir.OpAttr {
+		s.writesByCall(n, site)
+		return
+	}
+	if part.Op == ir.OpAttr && part.Name == "__dict__" {
+		if name, named := n.path.field(); named {
+			s.follow(n.to(part).at(s.prepend(n.path.rest, program.Item(name))).writing())
+		}
+		return
+	}
+	store := program.StoreTo(part)
+	if store != nil && part.Op == ir.OpIndex && (n.path == nil || n.path.step == program.Element) {
+		s.follow(n.to(part.Y).at(nil))
+	}
+	rest, ok := n.path.strip(s.prog.StepOf(part, n.frame))
+	switch {
+	case !ok || n.want == content && !n.path.inside():
+	case store != nil:
+		s.follow(n.to(store.Y).at(rest).by(Hop{Kind: Stored, At: store, Name: program.Describe(part)}))
+	default:
+		s.follow(n.to(part).at(rest).writing())
+	}
+}
+
+// writesByCall follows what a call puts into n's object, its receiver or one of its arguments.
+func (s *search) writesByCall(n *node, site *ir.Value) {
+	if !s.prog.Live(site.Region) {
+		return
+	}
+	for _, call := range s.prog.NearCalls(site, n.frame) {
+		switch {
+		case call.Name == "builtins.setattr" && call.Arg(0, "") == n.value:
+			if rest, ok := n.path.strip(s.prog.FieldStep(call.Arg(1, ""), n.frame)); ok {
+				s.follow(n.to(call.Arg(2, "")).at(rest).by(Hop{Kind: Stored, At: site, Name: program.Describe(n.value)}))
+			}
+		case call.Facts != nil:
+			s.modelledWrites(n, call)
+		case call.Func != nil:
+			s.calleeWrites(n, call)
+		case n.want == data && n.path == nil && call.Receiver != n.value && slices.ContainsFunc(s.prog.Types(n.value, n.frame), isBuffer):
+			s.hit(n.to(site), finding.Unknown, "whatever "+quote(call.Label())+" writes into it")
+		}
+		if n.want == content {
+			s.handedToTool(n, call)
+		}
+	}
+}
+
+func isBuffer(t *program.Thing) bool {
+	return t.Kind == program.Library && (t.Name == "builtins.bytearray" || strings.HasPrefix(t.Name, "io."))
+}
+
+func (s *search) modelledWrites(n *node, call *program.Call) {
+	toFile := n.want == content && !n.path.inside()
+	for _, source := range program.SourcesOf(call.Facts, model.OnCall) {
+		if (n.want == content) == (source.Yields == model.Path) && s.prog.Selects(call, source.Into, n.value) {
+			s.source(n.to(call.Site), source)
+		}
+	}
+	for _, pass := range call.Facts.Passes {
+		switch {
+		case program.ToResult(pass):
+			if n.want == content {
+				s.pathGiven(n, call, pass)
+			}
+		case pass.ToFile == toFile && s.prog.Selects(call, pass.To, n.value):
+			written := n.to(call.Site)
+			if toFile {
+				written.at(nil).by(Hop{Kind: Written, At: call.Site, Call: call})
+				written.want, written.isPath = data, false
+			}
+			s.pass(written, call, pass)
+		}
+	}
+}
+
+func (s *search) calleeWrites(n *node, call *program.Call) {
+	limit := maxObjectEffects
+	if n.want == content && !n.path.inside() {
+		limit = maxPathEffects
+	}
+	if n.effects >= limit || n.want != content && n.path == nil && !slices.ContainsFunc(s.prog.Types(n.value, n.frame), isMutable) {
+		return
+	}
+	for _, param := range call.Func.Body().Params {
+		if param.Kind >= ir.VarArgs {
+			continue
+		}
+		supplies, _ := call.Supplies(param)
+		for _, supply := range supplies {
+			if rest, ok := n.path.strip(supply.Path...); ok && supply.Value == n.value && s.mayAssign(n, call, param) {
+				inner := n.again().at(rest)
+				inner.effects++
+				s.effectsOn(inner, call, param)
+			}
+		}
+	}
+}
+
+// mayAssign spares entering each method of an object whose class never touches the traced field.
+func (s *search) mayAssign(n *node, call *program.Call, param *ir.Param) bool {
+	name, named := n.path.field()
+	if !named || call.Self == nil || param.Index > 0 {
+		return true
+	}
+	return len(s.prog.Fields(call.Self, name)) > 0 || s.prog.FileOf(call.Func).Mentions("setattr")
+}
+
+// effectsOn follows what a callee puts into one of its parameters.
+func (s *search) effectsOn(n *node, call *program.Call, param *ir.Param) {
+	if root, first := s.enter(n, call, param.Value); first {
+		s.follow(root.to(param.Value).writing())
+	}
+}

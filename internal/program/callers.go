@@ -1,0 +1,124 @@
+package program
+
+import (
+	"slices"
+
+	"github.com/thawcheck/thawcheck/internal/ir"
+)
+
+type spreadKey struct {
+	scope *ir.Scope
+	reach int
+}
+
+// callerReach is the reach with which the receiver of a possible caller is typed.
+const callerReach = 1
+
+// Callers lists the calls of a function, or those that construct a class.
+func (p *Program) Callers(scope *ir.Scope) []*Call { return p.spreadOf(scope, callerReach).Calls }
+
+func (p *Program) spreadOf(scope *ir.Scope, reach int) *Spread {
+	key := spreadKey{scope, min(reach, callerReach)}
+	found := p.spreads[key]
+	if found != nil {
+		return found
+	}
+	found = &Spread{}
+	if p.depth >= maxDepth {
+		return found
+	}
+	p.spreads[key] = found
+	asking := p.asking
+	p.asking = nil
+	p.depth++
+	s := p.newSpreader(key.reach, found)
+	s.startDefinition(scope)
+	s.run()
+	found.Calls = slices.DeleteFunc(found.Calls, func(call *Call) bool {
+		return call.Func != scope && (call.Class == nil || !slices.Contains(p.Ancestors(call.Class), scope))
+	})
+	p.depth--
+	p.asking = asking
+	return found
+}
+
+func (s *spreader) startDefinition(scope *ir.Scope) {
+	switch {
+	case scope.Kind == ir.Class:
+		for _, class := range append([]*ir.Scope{scope}, s.Descendants(scope)...) {
+			s.startClass(class)
+		}
+	case scope.Parent.Kind != ir.Class || scope.Name == "<lambda>":
+		s.startNamed(scope)
+	case scope.Name == "__init__" || scope.Name == "__new__":
+		s.record(s.spreadOf(scope.Parent, s.reach).Calls)
+		for _, descendant := range s.Descendants(scope.Parent) {
+			s.startMethod(scope, within(descendant, occurrences(s.FileOf(descendant), scope.Name)))
+		}
+	case scope.Name == "__call__":
+		for _, call := range s.spreadOf(scope.Parent, s.reach).Calls {
+			s.move(carrier{frame: call.Caller, thing: call.Self}, call.Site)
+		}
+	default:
+		s.startDecorated(scope, s.only(Thing{Kind: Function, Scope: scope})[0])
+		s.startMethod(scope, s.attributeOccurrences(scope.Name, s.Family(s.AnySelf(scope))))
+	}
+}
+
+// startNamed starts from the statement that defines a function or class.
+func (s *spreader) startNamed(scope *ir.Scope) {
+	var thing *Thing
+	for _, v := range scope.Parent.Body().Values {
+		if v.Def == scope {
+			thing = s.Types(v, nil)[0]
+			s.move(carrier{thing: thing}, v)
+		}
+	}
+	if thing == nil {
+		thing = s.only(Thing{Kind: Function, Scope: scope})[0]
+	}
+	s.startDecorated(scope, thing)
+}
+
+func (s *spreader) startDecorated(scope *ir.Scope, t *Thing) {
+	for _, decorator := range scope.Body().Decorators {
+		s.move(carrier{thing: t}, decorator.Args[0].Value)
+	}
+}
+
+func (s *spreader) startClass(class *ir.Scope) {
+	s.startNamed(class)
+	file := s.FileOf(class)
+	for _, word := range []string{"cls", "__class__"} {
+		for _, at := range within(class, occurrences(file, word)) {
+			if after := at.after(); after != "" && after[0] == '(' {
+				s.startIf(at, func(t *Thing) bool { return t.Kind == Class })
+			}
+		}
+	}
+}
+
+func (s *spreader) startIf(at occurrence, wanted func(*Thing) bool) (v *ir.Value, things Things) {
+	if v = s.valueAt(at); v == nil || v.Op == ir.OpBind || v.Op == ir.OpCall {
+		return nil, nil
+	}
+	things = s.eval(v, nil, s.reachFor(v, nil, s.reach))
+	for _, t := range things {
+		if wanted(t) {
+			s.start(v, t)
+		}
+	}
+	return v, things
+}
+
+func (s *spreader) startMethod(method *ir.Scope, places []occurrence) {
+	for _, at := range places {
+		if _, dotted := at.qualifier(); !dotted {
+			continue
+		}
+		v, things := s.startIf(at, func(t *Thing) bool { return t.Kind == Function && t.Scope == method })
+		if v != nil && len(things.known()) == 0 && CallOf(v) != nil {
+			s.record(s.callsAt(CallOf(v), nil, 0))
+		}
+	}
+}

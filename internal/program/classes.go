@@ -1,0 +1,186 @@
+package program
+
+import (
+	"slices"
+
+	"github.com/thawcheck/thawcheck/internal/ir"
+)
+
+// class holds what is known about one class of the project.
+type class struct {
+	ancestors   []*ir.Scope // in lookup order, from the class itself
+	libraries   []string    // the library classes that it derives from
+	descendants []*ir.Scope
+	descended   bool
+	fields      map[string][]*ir.Value
+}
+
+// maxFamily bounds the ancestors, and the descendants, of one class.
+const maxFamily = 200
+
+func (p *Program) class(scope *ir.Scope) *class {
+	c := p.classes[scope]
+	if c != nil {
+		return c
+	}
+	c = &class{ancestors: []*ir.Scope{scope}, fields: map[string][]*ir.Value{}}
+	p.classes[scope] = c
+	if p.depth >= maxDepth {
+		return c
+	}
+	p.depth++
+	defer func() { p.depth-- }()
+	for _, base := range scope.Body().Bases {
+		if base.Kind != ir.Plain {
+			continue
+		}
+		named := base.Value
+		if named.Op == ir.OpIndex {
+			named = named.X
+		}
+		for _, t := range p.Types(named, nil) {
+			switch {
+			case t.Kind == Library && t.Name != "builtins.object":
+				c.addLibraries(t.Name)
+			case t.Kind == Class && t.Scope != scope:
+				c.inherit(p.class(t.Scope))
+			}
+		}
+	}
+	return c
+}
+
+// inherit moves a shared ancestor behind every class that derives from it, as Python does.
+func (c *class) inherit(parent *class) {
+	for _, ancestor := range parent.ancestors {
+		if ancestor != c.ancestors[0] && len(c.ancestors) < maxFamily {
+			c.ancestors = append(slices.DeleteFunc(c.ancestors, func(s *ir.Scope) bool { return s == ancestor }), ancestor)
+		}
+	}
+	c.addLibraries(parent.libraries...)
+}
+
+func (c *class) addLibraries(names ...string) {
+	for _, name := range names {
+		if !slices.Contains(c.libraries, name) {
+			c.libraries = append(c.libraries, name)
+		}
+	}
+}
+
+// Ancestors lists a class and the project's classes that it derives from, in lookup order.
+func (p *Program) Ancestors(scope *ir.Scope) []*ir.Scope { return p.class(scope).ancestors }
+
+// LibraryBases lists the library classes that a class derives from.
+func (p *Program) LibraryBases(scope *ir.Scope) []string { return p.class(scope).libraries }
+
+// Descendants lists the classes that derive from a class, at any distance.
+func (p *Program) Descendants(scope *ir.Scope) []*ir.Scope {
+	c := p.class(scope)
+	if c.descended {
+		return c.descendants
+	}
+	c.descended = true
+	family := []*ir.Scope{scope}
+	for i := 0; i < len(family) && len(family) < maxFamily; i++ {
+		for _, child := range p.classesDerivedFrom(family[i].Name) {
+			if slices.Contains(p.Ancestors(child), scope) && !slices.Contains(family, child) {
+				family = append(family, child)
+			}
+		}
+	}
+	c.descendants = family[1:]
+	return c.descendants
+}
+
+// classesDerivedFrom lists the classes that have word, or an alias of it, among their bases.
+func (p *Program) classesDerivedFrom(word string) []*ir.Scope {
+	var found []*ir.Scope
+	for _, file := range p.Project.Mentioning(word) {
+		all := occurrences(file, word)
+		for _, at := range all {
+			all = append(all, occurrences(file, at.alias())...)
+		}
+		for _, at := range all {
+			if name, ok := at.classHeader(); ok {
+				if child := definedAt(p.Lowered(file), name); child != nil && child.Kind == ir.Class && !slices.Contains(found, child) {
+					found = append(found, child)
+				}
+			}
+		}
+	}
+	return found
+}
+
+// definedAt gives the function or class whose name stands at offset.
+func definedAt(file *ir.File, offset int) *ir.Scope {
+	if scope := file.ScopeAt(offset); scope.Kind != ir.Module && int(scope.NameStart) == offset {
+		return scope
+	}
+	if bind := file.At(offset); bind != nil && bind.Op == ir.OpBind && bind.X != nil {
+		return bind.X.Def
+	}
+	return nil
+}
+
+// Family lists the classes whose code can run on t, an Instance or a Class.
+func (p *Program) Family(t *Thing) []*ir.Scope {
+	family := slices.Clip(p.Ancestors(t.Scope))
+	for _, descendant := range p.subclassesOf(t) {
+		for _, relative := range p.Ancestors(descendant) {
+			if !slices.Contains(family, relative) {
+				family = append(family, relative)
+			}
+		}
+	}
+	return family
+}
+
+// subclassesOf lists the other classes that t may really be.
+func (p *Program) subclassesOf(t *Thing) []*ir.Scope {
+	if t.Site != nil {
+		return nil
+	}
+	return p.Descendants(t.Scope)
+}
+
+// Member finds the class-level variable, or method, that name means in a class.
+func (p *Program) Member(scope *ir.Scope, name string) *ir.Var {
+	return p.firstMember(p.Ancestors(scope), name)
+}
+
+func (p *Program) firstMember(classes []*ir.Scope, name string) *ir.Var {
+	for _, scope := range classes {
+		if !p.FileOf(scope).Mentions(name) {
+			continue
+		}
+		if variable := scope.Body().Vars[name]; variable != nil && len(variable.Binds) > 0 {
+			return variable
+		}
+	}
+	return nil
+}
+
+// Method finds the function that name means in a class. It returns nil if there is none.
+func (p *Program) Method(scope *ir.Scope, name string) *ir.Scope {
+	if member := p.Member(scope, name); member != nil {
+		if last := member.Binds[len(member.Binds)-1].X; last != nil && last.Op == ir.OpFunc {
+			return last.Def
+		}
+	}
+	return nil
+}
+
+// DeclaredFields lists the annotated variables of a class in the order in which
+// a generated constructor takes them.
+func (p *Program) DeclaredFields(scope *ir.Scope) []string {
+	var names []string
+	for _, ancestor := range slices.Backward(p.Ancestors(scope)) {
+		for _, v := range ancestor.Body().Values {
+			if v.Op == ir.OpBind && v.Y != nil && !slices.Contains(names, v.Var.Name) {
+				names = append(names, v.Var.Name)
+			}
+		}
+	}
+	return names
+}

@@ -1,0 +1,147 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/model"
+)
+
+// Entrance is a way in which a framework calls a function with outside data.
+type Entrance struct {
+	Source  *model.Source
+	Handoff *Handoff // the registration; nil when the function's name or base class is enough
+}
+
+// Entrances lists the ways in which frameworks call fn.
+func (p *Program) Entrances(fn *ir.Scope) []Entrance {
+	found, ok := p.entrances[fn]
+	if ok {
+		return found
+	}
+	handoffs := p.spreadOf(fn, callerReach).Handoffs
+	for i, handoff := range handoffs {
+		for _, source := range p.registrations(handoff) {
+			found = append(found, Entrance{source, &handoffs[i]})
+		}
+	}
+	for _, name := range p.inheritedNames(fn) {
+		for _, source := range SourcesOf(p.Models.Lookup(name), model.OnFunction) {
+			found = append(found, Entrance{Source: source})
+		}
+	}
+	p.entrances[fn] = found
+	return found
+}
+
+// SourcesOf lists the sources with that trigger. The facts may be nil.
+func SourcesOf(facts *model.Facts, trigger model.Trigger) []*model.Source {
+	if facts == nil {
+		return nil
+	}
+	var sources []*model.Source
+	for _, source := range facts.Sources {
+		if source.Trigger == trigger {
+			sources = append(sources, source)
+		}
+	}
+	return sources
+}
+
+func (p *Program) registrations(handoff Handoff) []*model.Source {
+	call := handoff.Call
+	// In `@app.post("/x")`, the function goes to what the modelled call returns.
+	if made := call.key.callee; len(call.Args) == 1 && (call.Maker != nil && strings.HasSuffix(call.Name, ".__call__") || made.Op == ir.OpCall) {
+		if made.Op != ir.OpCall {
+			made = call.Maker
+		}
+		var sources []*model.Source
+		for _, maker := range p.Calls(made, call.Caller) {
+			sources = append(sources, SourcesOf(maker.Facts, model.OnRegister)...)
+		}
+		return sources
+	}
+	return slices.DeleteFunc(SourcesOf(call.Facts, model.OnRegister), func(source *model.Source) bool {
+		operand := source.Function
+		if operand.Role == 0 {
+			operand = model.Operand{Role: model.Argument}
+		}
+		decorates := len(call.Args) == 1 && handoff.Value.Op == ir.OpFunc
+		return !decorates && !p.Selects(call, operand, handoff.Value)
+	})
+}
+
+// inheritedNames gives a function's own names, and a method's under each base class.
+func (p *Program) inheritedNames(fn *ir.Scope) []string {
+	if fn.Parent.Kind != ir.Class {
+		return p.Names(fn)
+	}
+	names := p.ClassNames(fn.Parent)
+	for i, class := range names {
+		names[i] = p.Models.Canonical(class + "." + fn.Name)
+	}
+	return names
+}
+
+// ClassNames gives the names by which models know a class and its bases.
+func (p *Program) ClassNames(class *ir.Scope) []string {
+	var names []string
+	for _, ancestor := range p.Ancestors(class) {
+		names = append(names, p.Names(ancestor)...)
+	}
+	return append(names, p.LibraryBases(class)...)
+}
+
+// Feeds reports whether the outside data arrives in that parameter.
+func (e Entrance) Feeds(param *ir.Param) bool {
+	if IsSelf(param) || mentionsAny(param.Annotation, e.Source.Skip) || mentionsAny(param.Default, e.Source.Skip) {
+		return false
+	}
+	position := param.Index
+	if KindOf(param.Func) != Unbound {
+		position--
+	}
+	return len(e.Source.Parameters) == 0 || slices.ContainsFunc(e.Source.Parameters, func(operand model.Operand) bool {
+		return operand.Keyword == param.Name || operand.Position == position || operand.Rest && position > operand.Position
+	})
+}
+
+func mentionsAny(v *ir.Value, words []string) bool {
+	if v == nil {
+		return false
+	}
+	return slices.ContainsFunc(strings.FieldsFunc(v.Text(), func(r rune) bool { return r < 0x80 && !isWordByte(byte(r)) }),
+		func(word string) bool { return slices.Contains(words, word) })
+}
+
+// Registration gives the call that says how the function is reached, such as
+// `app.post("/tools")`. It is nil when there is none.
+func (e Entrance) Registration() *ir.Value {
+	if e.Handoff == nil {
+		return nil
+	}
+	if site := e.Handoff.Call.Site; site.X.Op != ir.OpCall {
+		return site
+	}
+	return e.Handoff.Call.Site.X
+}
+
+// AnnotationSources lists the sources that a parameter's annotation makes it.
+func (p *Program) AnnotationSources(param *ir.Param) []*model.Source {
+	var sources []*model.Source
+	declared := p.declared(param.Annotation)
+	for _, t := range p.union(declared, p.inside(slices.DeleteFunc(slices.Clone(declared), func(t *Thing) bool { return t.Kind != Sequence }), Element, 0)) {
+		var names []string
+		switch t.Kind {
+		case Library:
+			names = []string{t.Name}
+		case Instance:
+			names = p.ClassNames(t.Scope)
+		}
+		for _, name := range names {
+			sources = append(sources, SourcesOf(p.Models.Lookup(name), model.OnAnnotation)...)
+		}
+	}
+	return sources
+}

@@ -1,0 +1,150 @@
+package program
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/source"
+)
+
+// occurrence is a word in a file's text. Its methods look only at the text
+// around it, to rule out most places before anything is parsed.
+type occurrence struct {
+	file        *source.File
+	offset, end int
+}
+
+func occurrences(file *source.File, word string) []occurrence {
+	if word == "" {
+		return nil
+	}
+	offsets := file.Occurrences(word)
+	found := make([]occurrence, len(offsets))
+	for i, offset := range offsets {
+		found[i] = occurrence{file, offset, offset + len(firstWord(file.Text[offset:]))}
+	}
+	return found
+}
+
+// within keeps the occurrences that lie in a scope.
+func within(scope *ir.Scope, all []occurrence) []occurrence {
+	return slices.DeleteFunc(all, func(at occurrence) bool { return at.offset < int(scope.Start) || at.offset >= int(scope.End) })
+}
+
+// holds is exact, where the word index may only say "maybe".
+func holds(file *source.File, word string) bool {
+	return file.Mentions(word) && len(file.Occurrences(word)) > 0
+}
+
+// holding lists the Python files that hold a word, whether or not the index is on.
+func (p *Program) holding(word string) []*source.File {
+	return slices.DeleteFunc(slices.Clone(p.Project.Mentioning(word)), func(file *source.File) bool { return !holds(file, word) })
+}
+
+func (p *Program) valueAt(at occurrence) *ir.Value { return p.Lowered(at.file).At(at.offset) }
+
+const blank = " \t\n\f\\"
+
+func isWordByte(b byte) bool {
+	return b == '_' || b >= 0x80 || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
+}
+
+func firstWord(text string) string {
+	n := 0
+	for n < len(text) && isWordByte(text[n]) {
+		n++
+	}
+	return text[:n]
+}
+
+func lastWord(text string) string {
+	n := len(text)
+	for n > 0 && isWordByte(text[n-1]) {
+		n--
+	}
+	return text[n:]
+}
+
+func (o occurrence) before() string { return strings.TrimRight(o.file.Text[:o.offset], blank) }
+func (o occurrence) after() string  { return strings.TrimLeft(o.file.Text[o.end:], blank) }
+
+// maxLookBack bounds how far back the text is read, for files of one long line.
+const maxLookBack = 4096
+
+func (o occurrence) lookBack() string { return o.file.Text[max(0, o.offset-maxLookBack):o.offset] }
+
+func (o occurrence) lineBefore() string {
+	text := o.lookBack()
+	return text[strings.LastIndexByte(text, '\n')+1:]
+}
+
+// qualifier gives the q of `q.word`. It is empty after a call or a subscript.
+func (o occurrence) qualifier() (word string, dotted bool) {
+	// A dot that ends the line before is a comment's full stop far more often than code.
+	text, dotted := strings.CutSuffix(strings.TrimRight(o.file.Text[:o.offset], " \t"), ".")
+	if !dotted {
+		return "", false
+	}
+	return lastWord(strings.TrimRight(text, blank)), true
+}
+
+// defined reports whether the word is the name of a def or class.
+func (o occurrence) defined() bool {
+	keyword := lastWord(strings.TrimRight(o.lineBefore(), blank))
+	return keyword == "def" || keyword == "class"
+}
+
+// alias gives the a of `word as a`.
+func (o occurrence) alias() string {
+	if after := o.after(); firstWord(after) == "as" {
+		return firstWord(strings.TrimLeft(after[len("as"):], blank))
+	}
+	return ""
+}
+
+// assigned reports whether the word may be the target of an assignment.
+func (o occurrence) assigned() bool {
+	line, _, _ := strings.Cut(o.file.Text[o.end:min(len(o.file.Text), o.end+maxLookBack)], "\n")
+	line = strings.TrimLeft(line, blank)
+	switch {
+	case line == "" || strings.HasPrefix(line, "=="):
+		return false
+	case line[0] == '=' || strings.HasPrefix(line[1:], "=") && strings.Contains("+|", line[:1]):
+		return true
+	case line[0] == ':' || line[0] == ',' || line[0] == ')':
+		return strings.Contains(line, "=") || strings.Contains(o.lineBefore(), " as ")
+	}
+	return false
+}
+
+// inImport reports whether the word may follow `import` in an import statement.
+func (o occurrence) inImport() bool {
+	text := o.lookBack()
+	for {
+		start := strings.LastIndexByte(text, '\n') + 1
+		line, _, _ := strings.Cut(text[start:], "#")
+		if strings.Contains(line, "import ") || strings.Contains(line, "import(") || strings.Contains(line, "import\t") {
+			return !strings.Contains(line, ")")
+		}
+		if start == 0 || strings.ContainsAny(line, "():=\"'[") {
+			return false
+		}
+		text = text[:start-1]
+		previous, _, _ := strings.Cut(text[strings.LastIndexByte(text, '\n')+1:], "#")
+		if previous = strings.TrimRight(previous, " \t"); previous != "" && !strings.Contains(",(\\", previous[len(previous)-1:]) {
+			return false
+		}
+	}
+}
+
+// classHeader gives the offset of the name of the class whose bases may hold the word.
+func (o occurrence) classHeader() (int, bool) {
+	text := o.lookBack()
+	start := strings.LastIndex(text, "class ")
+	if start < 0 || strings.Contains(text[start:], "):") || !strings.Contains(text[start:], "(") {
+		return 0, false
+	}
+	name := strings.TrimLeft(text[start+len("class "):], blank)
+	return o.offset - len(name), !strings.HasPrefix(name[len(firstWord(name)):], ":")
+}
