@@ -6,6 +6,8 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/thawcheck/thawcheck/analyzers/coverage"
+	"github.com/thawcheck/thawcheck/analyzers/deserialize"
 	"github.com/thawcheck/thawcheck/analyzers/supply"
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/suppress"
@@ -20,8 +22,9 @@ type Family struct {
 
 // Families holds every family, in the order of the manual.
 var Families = []Family{
-	// {"Deserialization", deserialize.Analyzer, deserialize.Rules},
+	{"Deserialization", deserialize.Analyzer, deserialize.Rules},
 	{"Supply chain", supply.Analyzer, supply.Rules},
+	{"Coverage", coverage.Analyzer, coverage.Rules}, // after every analyzer whose gaps it reports
 	{"Suppressions", nil, suppress.Rules},
 }
 

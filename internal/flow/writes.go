@@ -189,7 +189,7 @@ func (s *search) mayAssign(n *node, call *program.Call, param *ir.Param) bool {
 	if !named || call.Self == nil || param.Index > 0 {
 		return true
 	}
-	return len(s.prog.Fields(call.Self, name)) > 0 || s.prog.FileOf(call.Func).Mentions("setattr")
+	return len(s.prog.Fields(call.Self, name)) > 0 || len(s.prog.FileOf(call.Func).Occurrences("setattr")) > 0
 }
 
 // effectsOn follows what a callee puts into one of its parameters.

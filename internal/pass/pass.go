@@ -4,12 +4,14 @@ package pass
 import (
 	"context"
 	"errors"
+	"fmt"
 	"reflect"
 
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/flow"
+	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/manifest"
 	"github.com/thawcheck/thawcheck/internal/model"
 	"github.com/thawcheck/thawcheck/internal/program"
@@ -27,6 +29,33 @@ type Input struct {
 	Tracer   *flow.Tracer
 	// Wants is false for a rule whose findings could not be shown.
 	Wants func(*finding.Rule) bool
+	// Gaps lists the code that analyzers have had to give up on so far.
+	Gaps []finding.Gap
+}
+
+// Try runs the analysis of one place. A panic in it becomes a gap there, and the scan goes on.
+func (in *Input) Try(at *ir.Value, analyse func()) {
+	if in.Context.Err() != nil {
+		return
+	}
+	defer func() {
+		if cause := recover(); cause != nil {
+			in.Gaps = append(in.Gaps, finding.Gap{Location: in.Program.Locate(at), Reason: fmt.Sprintf("thawcheck failed on it: %v", cause)})
+			in.Program.Forget()
+			in.Tracer = flow.New(in.Program)
+		}
+	}()
+	analyse()
+}
+
+// Reported reports whether findings at v were asked for, and its code can run.
+func (in *Input) Reported(v *ir.Value) bool {
+	return in.Project.Reported(in.Program.FileOf(v.Scope)) && in.Program.Live(v.Region)
+}
+
+// Finding starts a finding of a rule at v.
+func (in *Input) Finding(rule *finding.Rule, v *ir.Value) finding.Finding {
+	return finding.Finding{Rule: rule, Level: rule.Level, Location: in.Program.Locate(v), Function: v.Scope.QualifiedName()}
 }
 
 // Inputs is the root of the analyzer graph. The driver supplies its result.

@@ -195,23 +195,28 @@ const maxNamesakes = 8
 // methodsNamed lists the project's methods of that name, unless there are many.
 func (p *Program) methodsNamed(name string) []*ir.Scope {
 	methods, ok := p.named[name]
-	if ok {
-		return methods
+	if !ok {
+		methods = p.MethodsNamed(name, maxNamesakes)
+		p.named[name] = methods
 	}
+	return methods
+}
+
+// MethodsNamed lists the project's methods of that name. It gives none when there are more than limit.
+func (p *Program) MethodsNamed(name string, limit int) []*ir.Scope {
 	var places []occurrence
 	for _, file := range p.Project.Mentioning(name) {
 		places = append(places, slices.DeleteFunc(occurrences(file, name), func(at occurrence) bool { return !at.defined() })...)
-		if len(places) > maxNamesakes {
-			places = nil
-			break
+		if len(places) > limit {
+			return nil
 		}
 	}
+	var methods []*ir.Scope
 	for _, at := range places {
 		if fn := definedAt(p.Lowered(at.file), at.offset); fn != nil && fn.Kind == ir.Function && fn.Parent.Kind == ir.Class {
 			methods = append(methods, fn)
 		}
 	}
-	p.named[name] = methods
 	return methods
 }
 

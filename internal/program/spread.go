@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/model"
 )
@@ -12,7 +13,8 @@ import (
 type Spread struct {
 	Calls      []*Call
 	Handoffs   []Handoff
-	References []*ir.Value // the places that name it
+	References []*ir.Value   // the places that name it
+	Damaged    []finding.Gap // code that may name it, and could not be parsed
 }
 
 // Handoff is a function being given to a library, as a decorator registers a handler.

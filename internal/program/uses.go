@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/source"
 )
@@ -37,6 +38,15 @@ func (s *spreader) startLibrary(at occurrence, name string) {
 	if v != nil && v.Op == ir.OpAttr && strings.HasPrefix(name, "?.") && things.Vague() {
 		s.start(v, s.unknown()[0])
 	}
+	// A call that was recovered from damaged code needs no report of its own.
+	if v != nil && CallOf(v) != nil && !things.Vague() {
+		return
+	}
+	if file := s.Lowered(at.file); file.InCode(at.offset) {
+		if damage, damaged := file.Damage(at.offset); damaged {
+			s.found.Damaged = append(s.found.Damaged, finding.Gap{Location: at.file.Locate(at.offset, at.end), Reason: damage.Reason})
+		}
+	}
 }
 
 // isNamed reports whether t is what a model's name, which may hold wildcards, stands for.
@@ -54,7 +64,7 @@ func (p *Program) isNamed(t *Thing, name string) bool {
 
 // matches compares a name with a pattern in which * stands for any run of characters.
 func matches(pattern, name string) bool {
-	first, rest, wild := strings.Cut(pattern, "*")
+	first, rest, wild := strings.Cut(strings.ReplaceAll(pattern, ".**", "*"), "*")
 	if !wild {
 		return pattern == name
 	}
@@ -72,7 +82,7 @@ func (p *Program) candidates(name string) []occurrence {
 	parts := strings.Split(name, ".")
 	root, last := parts[0], parts[len(parts)-1]
 	anywhere := root == "?" || root == "builtins" || strings.Contains(root, "*")
-	if !anywhere && !p.Project.Names(root) {
+	if !anywhere && !p.Present(root) {
 		return nil
 	}
 	var anchors, aliases []string
@@ -82,7 +92,7 @@ func (p *Program) candidates(name string) []occurrence {
 	var found []occurrence
 	for _, file := range p.Project.Mentioning(last) {
 		anchored := anywhere || distinctive(last) && len(parts) > 2 || slices.ContainsFunc(anchors, func(word string) bool { return holds(file, word) })
-		if !anchored && !slices.ContainsFunc(aliases, file.Mentions) {
+		if !anchored && !slices.ContainsFunc(aliases, func(word string) bool { return holds(file, word) }) {
 			continue
 		}
 		for _, at := range occurrences(file, last) {
@@ -178,7 +188,7 @@ func (p *Program) isOtherLibrary(file *source.File, word string) bool {
 // startEscapes follows a module that is passed around, as in `Cache(serializer=pickle)`.
 func (s *spreader) startEscapes(spelling, name string) {
 	root, pending, _ := strings.Cut(spelling, ".")
-	if root == "?" || root == "builtins" || strings.Contains(spelling, "*") || !s.Project.Names(root) {
+	if root == "?" || root == "builtins" || strings.Contains(spelling, "*") || !s.Present(root) {
 		return
 	}
 	for _, at := range s.mentionsOf(root).escapes {

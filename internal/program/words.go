@@ -37,6 +37,11 @@ func holds(file *source.File, word string) bool {
 	return file.Mentions(word) && len(file.Occurrences(word)) > 0
 }
 
+// Present reports whether any Python file holds a word, whether or not the index is on.
+func (p *Program) Present(word string) bool {
+	return slices.ContainsFunc(p.Project.Mentioning(word), func(file *source.File) bool { return holds(file, word) })
+}
+
 // holding lists the Python files that hold a word, whether or not the index is on.
 func (p *Program) holding(word string) []*source.File {
 	return slices.DeleteFunc(slices.Clone(p.Project.Mentioning(word)), func(file *source.File) bool { return !holds(file, word) })

@@ -1,0 +1,66 @@
+// Package coverage reports the code that a scan could not analyse.
+package coverage
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/pass"
+	"github.com/thawcheck/thawcheck/internal/sink"
+	"github.com/thawcheck/thawcheck/internal/source"
+)
+
+//go:embed unanalysed-code.md
+var page string
+
+// Unanalysed is the rule for gaps that may hide a sink.
+var Unanalysed = &finding.Rule{
+	ID: "unanalysed-code", Level: finding.Warning, Severity: "4.0", Precision: "very-high",
+	Summary: "A file or region that names a sink was skipped or could not be parsed.",
+	Fix:     "Mend the file, or review it by hand and leave it out with `--exclude`.",
+	Page:    page,
+}
+
+// Rules lists the family's rules.
+var Rules = []*finding.Rule{Unanalysed}
+
+// Analyzer turns gaps into findings. It must run after the analyzers that record them.
+var Analyzer = pass.NewAnalyzer("coverage", "code that was not analysed", run)
+
+func run(in *pass.Input) *finding.Evidence {
+	evidence := &finding.Evidence{Gaps: in.Gaps}
+	report := func(gap finding.Gap, what string) {
+		evidence.Findings = append(evidence.Findings, finding.Finding{
+			Rule: Unanalysed, Location: gap.Location,
+			Message: fmt.Sprintf("%s was not analysed, and may hold a load that runs code: %s.", what, strings.TrimSuffix(gap.Reason, ".")),
+		})
+	}
+	for _, gap := range in.Gaps {
+		report(gap, "This code")
+	}
+	var words []string
+	for _, gap := range in.Project.Gaps {
+		if kind := source.KindOf(gap.Location.Path); kind != source.Other && !kind.IsPython() {
+			continue
+		}
+		if words == nil {
+			words = sinkWords(in)
+		}
+		if in.Project.SkippedMentions(gap.Location.Path, words) {
+			report(gap, "This path")
+		}
+	}
+	return evidence
+}
+
+func sinkWords(in *pass.Input) []string {
+	var words []string
+	for _, s := range in.Models.Sinks(func(string) bool { return true }) {
+		words = append(words, sink.LastWord(s))
+	}
+	slices.Sort(words)
+	return slices.Compact(words)
+}

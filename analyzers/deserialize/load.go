@@ -1,0 +1,129 @@
+package deserialize
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/flow"
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/pass"
+	"github.com/thawcheck/thawcheck/internal/sink"
+)
+
+// load is the audit of one site.
+type load struct {
+	in         *pass.Input
+	site       sink.Site
+	unpicklers map[*ir.Scope]finding.Guard
+
+	settings  []sink.Setting
+	around    []finding.Guard // the guards at the site itself, which apply to every path
+	record    finding.Load
+	findings  []finding.Finding
+	endpoints []*finding.Endpoint
+}
+
+func (l *load) audit() {
+	in, site := l.in, l.site
+	l.record = finding.Load{Location: in.Program.Locate(site.At), Function: site.At.Scope.QualifiedName(), Sink: site.Name()}
+	l.settings = site.Settings(in)
+	if safe := site.SafeMode(in, l.settings); safe != nil {
+		l.record.Guards, l.record.Reason = []finding.Guard{*safe}, "safe mode"
+		return
+	}
+	l.around = append(l.restriction(), sink.Surroundings(in, site.At)...)
+	l.record.Guards = l.around
+	query := site.Query(in)
+	switch {
+	case site.Sink.Origin != "":
+		l.ownSource(site.Sink.Origin, site.Sink.What)
+	case len(query.Inputs) == 0:
+		l.ownSource(finding.Unknown, "an input that the call does not show")
+	default:
+		l.traced(in.Tracer.Trace(query))
+	}
+}
+
+// ownSource reports a sink that reads its own input.
+func (l *load) ownSource(origin finding.Origin, what string) {
+	f := l.start(origin)
+	f.Flows = []finding.Flow{{Origin: origin, Source: what, Steps: []finding.Step{l.lastStep()}}}
+	f.Message = flow.Sentence(what) + " is " + l.action() + "."
+	if guard := l.in.Tracer.OptIn(l.site.At); guard != nil {
+		f.Guards = append(f.Guards, *guard)
+	}
+	if origin == finding.Network && l.site.Call != nil && isLocalSocket(l.in, l.site.Call.Receiver) {
+		f.Level, f.Message = finding.Warning, sink.Join(f.Message, localSocket)
+	}
+	l.record.Origins = []finding.Origin{origin}
+	l.add(f)
+}
+
+// traced gives a candidate for each origin. The scan keeps the worst that is not suppressed or trusted.
+func (l *load) traced(trace *flow.Trace) {
+	l.record.Origins = trace.Origins()
+	l.record.Reason = "the program's own data"
+	for i, w := range trace.Witnesses {
+		if endpoint := sink.EndpointOf(l.in, w); endpoint != nil && w.Guard == nil {
+			l.endpoints = append(l.endpoints, endpoint)
+		}
+		if w.Origin.Harmless() || i > 0 && trace.Witnesses[i-1].Origin == w.Origin {
+			continue
+		}
+		f := l.start(w.Origin)
+		f.Guards = append(w.Guards(), f.Guards...)
+		f.Flows = sink.Flows(trace.Witnesses[i:], l.lastStep())
+		f.Message = l.describe(w)
+		switch {
+		case !w.Sure():
+			f.Level = min(f.Level, finding.Warning)
+		case w.Origin == finding.Network && isLocalSocket(l.in, socketOf(w)):
+			f.Level, f.Message = finding.Warning, sink.Join(f.Message, localSocket)
+		case w.Shipped:
+			f.Level = finding.Note
+		case w.Origin == finding.File && justWritten(trace, w):
+			f.Level, f.Message = finding.Note, sink.Join(f.Message, "The same function has just written it.")
+		}
+		l.add(f)
+	}
+}
+
+// justWritten reports whether the function that opens a file has always written its own data to it first.
+func justWritten(trace *flow.Trace, file *flow.Witness) bool {
+	return slices.ContainsFunc(trace.Witnesses, func(w *flow.Witness) bool {
+		return w.Origin.Harmless() && slices.ContainsFunc(w.Hops(), func(hop flow.Hop) bool {
+			return hop.Kind == flow.Written && hop.At.Scope == file.Start().Scope && ir.Dominates(hop.At, file.Start())
+		})
+	})
+}
+
+func (l *load) start(origin finding.Origin) finding.Finding {
+	f := l.in.Finding(ruleFor[origin], l.site.At)
+	f.Origin, f.Sink, f.Fix, f.Guards = origin, l.site.Name(), l.site.Sink.Fix, slices.Clone(l.around)
+	f.Edits = l.site.Edits(l.in)
+	return f
+}
+
+// add applies the guards to a candidate, and keeps the inventory's record in step with the worst.
+func (l *load) add(f finding.Finding) {
+	f.Level = min(f.Level, cmp.Or(l.site.Sink.Highest, finding.Error))
+	reason := reasonFor[f.Origin]
+	if i := slices.IndexFunc(f.Guards, func(g finding.Guard) bool { return g.Effective }); i >= 0 {
+		f.Level, reason = finding.Note, "guarded: "+string(f.Guards[i].Kind)
+		if f.Guards[i].Kind == finding.AllowList {
+			f.Level = 0
+		}
+	}
+	if f.Level > l.record.Level || len(l.findings) == 0 {
+		l.record.Level, l.record.Reason, l.record.Guards = f.Level, reason, f.Guards
+	}
+	if f.Level == 0 {
+		return
+	}
+	for _, setting := range l.settings {
+		f.Message = sink.Join(f.Message, setting.Reason)
+	}
+	f.Message = sink.Join(f.Message, sink.Reasons(f.Guards))
+	l.findings = append(l.findings, f)
+}

@@ -1,0 +1,98 @@
+package sink
+
+import (
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/flow"
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/pass"
+)
+
+// Subject starts a sentence with a witness's source and, unless that is at use, its place.
+func Subject(in *pass.Input, w *flow.Witness, use *ir.Value) string {
+	from, to := in.Program.Locate(w.Start()), in.Program.Locate(use)
+	if from.Path == to.Path && from.Start.Line == to.Start.Line {
+		return flow.Sentence(w.What)
+	}
+	return fmt.Sprintf("%s (`%s:%d`)", flow.Sentence(w.What), path.Base(from.Path), from.Start.Line)
+}
+
+// Where names the function that holds v, after a space. It is empty at module level.
+func Where(v *ir.Value) string {
+	if name := v.Scope.QualifiedName(); name != "" {
+		return " in `" + name + "`"
+	}
+	return ""
+}
+
+// Caveat says why a witness is not sure. It is empty for one that is.
+func Caveat(w *flow.Witness) string {
+	switch {
+	case w.Hint != "":
+		return fmt.Sprintf("That origin is judged only by the name `%s`.", w.Hint)
+	case w.Doubtful:
+		return "One step of that path is likely, not certain."
+	}
+	return ""
+}
+
+// Join makes a message of the sentences that are not empty.
+func Join(sentences ...string) string {
+	return strings.Join(slices.DeleteFunc(sentences, func(s string) bool { return s == "" }), " ")
+}
+
+// maxFlows is the most sources kept for one finding. Outputs show fewer, but
+// --since must see a new source among many old ones.
+const maxFlows = 32
+
+// Flows words the witnesses that are like the first, each ending in last.
+func Flows(witnesses []*flow.Witness, last finding.Step) []finding.Flow {
+	var flows []finding.Flow
+	for _, w := range witnesses {
+		first := witnesses[0]
+		if w.Origin != first.Origin || w.Sure() != first.Sure() || (w.Guard == nil) != (first.Guard == nil) || len(flows) == maxFlows {
+			break
+		}
+		worded := w.Flow(last)
+		if !slices.ContainsFunc(flows, func(f finding.Flow) bool { return f.Steps[0].Location.String() == worded.Steps[0].Location.String() }) {
+			flows = append(flows, worded)
+		}
+	}
+	return flows
+}
+
+var restoreName = regexp.MustCompile(`(?i)restore|resume|rehydrate|thaw|(load|from)_?\w*(state|session|checkpoint|snapshot)`)
+
+// Feeder names the function through which a witness's data comes to its use,
+// and the caller that feeds it. A function named for restoring is preferred to
+// the outermost one. It is empty when the data is not passed in.
+func Feeder(w *flow.Witness) string {
+	var chosen *flow.Hop
+	hops := w.Hops()
+	for i, hop := range slices.Backward(hops) {
+		if hop.Kind == flow.Returned && chosen != nil {
+			break
+		}
+		if hop.Kind == flow.Passed && hop.Call.Func != nil && (chosen == nil || !restoreName.MatchString(chosen.Call.Func.Name) || restoreName.MatchString(hop.Call.Func.Name)) {
+			chosen = &hops[i]
+		}
+	}
+	if chosen == nil || chosen.At.Scope.Kind == ir.Module {
+		return ""
+	}
+	return fmt.Sprintf("`%s` hands it to `%s`.", chosen.At.Scope.QualifiedName(), chosen.Call.Label())
+}
+
+// Reasons joins what the guards say, for a message.
+func Reasons(guards []finding.Guard) string {
+	reasons := make([]string, len(guards))
+	for i, guard := range guards {
+		reasons[i] = guard.Reason
+	}
+	return Join(reasons...)
+}
