@@ -24,7 +24,8 @@ func nestedBlocks(header string, depth int, innermost string) string {
 	return text.String() + strings.Repeat(" ", depth) + innermost + "\n"
 }
 
-// oddInput is a file that holds one sink, and the Damage that the sink is in.
+// oddInput is a file that holds one sink, and the reason of the Damage
+// that the sink is in. With "any", that depends on the size of the file.
 type oddInput struct{ name, text, damage string }
 
 // oddInputs makes files that are hard on a parser, from n repeats of something.
@@ -58,8 +59,8 @@ func oddInputs(n int) []oddInput {
 		{"many unclosed lambda headers", r("if lambda: (\n", n) + sink, ""},
 		{"many unclosed strings", r("'a\n", n) + sink, ""},
 		{"many unclosed fields", r("f'{(\n", n) + sink, "any"},
-		{"many syntax errors", r("a b c\n", n) + sink, ""},
-		{"one long syntax error", r("a b , . if ", n) + "\n" + sink, ""},
+		{"many syntax errors", r("a b c\n", n) + sink, "any"},
+		{"one long syntax error", r("a b , . if ", n) + "\n" + sink, "any"},
 		{"long chain", "a = " + r("a + ", 3000) + sink, ""},
 		{"deep blocks", nestedBlocks("while a:", 99, "x = "+sink), ""},
 		{"too long a chain", "a = " + sink + r(" + a", 5000), deep},

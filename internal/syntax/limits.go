@@ -4,7 +4,8 @@ package syntax
 const (
 	// MaxFileSize is the most bytes of a file that are outlined.
 	MaxFileSize = 64 << 20
-	// MaxPieceTokens is the most tokens of one module, class or function.
+	// MaxPieceTokens is the most tokens of one module, class or function,
+	// without the classes and methods in it. Broken code counts for more.
 	MaxPieceTokens = 1 << 21
 	// MaxStatementTokens is the most tokens of one statement. A string is one.
 	MaxStatementTokens = 1 << 19

@@ -10,6 +10,13 @@ import (
 // to C cheap, and little enough to keep its tree in the processor's cache.
 const batchSize = 2 << 10
 
+// statementCost is how many tokens take as much memory as a statement.
+const statementCost = 4
+
+// recoveryCost is how many tokens a byte of skeleton counts for when it has a
+// syntax error, for the parser's recovery is that much slower.
+const recoveryCost = 8
+
 // parser parses the statements of one piece, in batches.
 type parser struct {
 	outline  *Outline
@@ -104,7 +111,7 @@ func (p *parser) add(s *Statement, l *line) {
 		sk.truncate(q.start)
 		q.end, sk.tokens = q.start, 0
 	}
-	p.tokens += sk.tokens + 4 // a statement takes as much memory as a few tokens
+	p.tokens += sk.tokens + statementCost
 	if q.start == q.end || p.takeLeaf(&q) {
 		p.settle(&q)
 		return
@@ -141,6 +148,7 @@ func (p *parser) flush() {
 			if q := &p.batch[i]; len(p.batch) == 1 || !p.parse(p.batch[i:i+1]) {
 				q.Parts, q.generic = []Node{p.nodes.salvage(q.source)}, false
 				q.problem = SyntaxError
+				p.tokens += recoveryCost * (q.end - q.start)
 				p.settle(q)
 			}
 		}
