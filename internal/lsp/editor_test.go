@@ -95,7 +95,7 @@ func connect(t testingT, dir string, configure ...func(*server)) *editor {
 	serverIn, editorOut := io.Pipe()
 	editorIn, serverOut := io.Pipe()
 	go func() { e.exited <- e.server.serve(ctx, serverIn, serverOut) }()
-	e.conn = jsonrpc2.NewConn(ctx, newStream(editorIn, editorOut), e)
+	e.conn = jsonrpc2.NewConn(ctx, newStream(editorIn, editorOut), e, jsonrpc2.SetLogger(e.server.log))
 	t.Cleanup(func() {
 		cancel()
 		_, _ = editorIn.Close(), serverIn.Close()
