@@ -20,7 +20,6 @@ var engine = []string{
 // These know findings and nothing of how they were found.
 var findingsOnly = []string{
 	"internal/finding", "internal/render", "internal/report", "internal/inventory", "sarif",
-	"internal/baseline", "internal/config", "internal/policy",
 }
 
 func layerOf(pkg string) int {

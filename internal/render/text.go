@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 	"strconv"
+	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
 )
@@ -70,7 +71,7 @@ func (p *printer) finding(f *finding.Finding) {
 		case i > 0:
 			remark("also from", fmt.Sprintf("%s (%s)", sourceOf(flow), p.place(flow.Steps[0].Location)))
 		case len(flow.Steps) > 1:
-			remark("path from", sourceOf(flow))
+			remark("path", sourceUnlessSaid(flow))
 			p.steps(flow.Steps, gutter+3)
 		}
 	}
@@ -82,7 +83,14 @@ func (p *printer) finding(f *finding.Finding) {
 		if guard.Effective {
 			label = "guard"
 		}
-		remark(label, p.placed(guard.Reason, guard.Location))
+		reason := guard.Reason
+		if strings.Contains(f.Message, reason) && guard.Location.Path != "" {
+			reason = string(guard.Kind)
+		}
+		remark(label, p.placed(reason, guard.Location))
+		if code := excerpt(guard.Location); code != "" && guard.Location.String() != at.String() {
+			p.line(spaces(gutter+8), p.paint(faint, code))
+		}
 	}
 	if fix := f.Remedy(); fix != "" {
 		remark("fix", fix)
@@ -94,6 +102,14 @@ func sourceOf(flow finding.Flow) string {
 		return flow.Source
 	}
 	return string(flow.Origin)
+}
+
+// sourceUnlessSaid names a flow's source, unless its first step does.
+func sourceUnlessSaid(flow finding.Flow) string {
+	if strings.Contains(flow.Steps[0].Message, sourceOf(flow)) {
+		return ""
+	}
+	return "from " + sourceOf(flow)
 }
 
 func (p *printer) placed(text string, at finding.Location) string {
