@@ -9,6 +9,7 @@ import (
 	"github.com/thawcheck/thawcheck/analyzers/coverage"
 	"github.com/thawcheck/thawcheck/analyzers/deserialize"
 	"github.com/thawcheck/thawcheck/analyzers/supply"
+	"github.com/thawcheck/thawcheck/analyzers/transport"
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/suppress"
 )
@@ -23,6 +24,7 @@ type Family struct {
 // Families holds every family, in the order of the manual.
 var Families = []Family{
 	{"Deserialization", deserialize.Analyzer, deserialize.Rules},
+	{"Transport", transport.Analyzer, transport.Rules},
 	{"Supply chain", supply.Analyzer, supply.Rules},
 	{"Coverage", coverage.Analyzer, coverage.Rules}, // after every analyzer whose gaps it reports
 	{"Suppressions", nil, suppress.Rules},

@@ -1,0 +1,159 @@
+package transport
+
+import (
+	"encoding/base64"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/artifact/format"
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/pass"
+	"github.com/thawcheck/thawcheck/internal/pickle"
+	"github.com/thawcheck/thawcheck/internal/source"
+)
+
+const (
+	shortestBase64 = 20
+	shortestPickle = 15 // unless it names a callable
+	shownLength    = 40 // of a literal, in a finding's location
+)
+
+// candidate is a place where a pickle may start.
+type candidate struct {
+	offset int
+	base64 bool
+}
+
+func findEmbedded(in *pass.Input) []finding.Finding {
+	var findings []finding.Finding
+	for _, file := range in.Project.Files {
+		if in.Context.Err() != nil || file.Kind == source.Manifest || !in.Project.Reported(file) {
+			continue
+		}
+		done := 0
+		for _, c := range candidates(file.Text) {
+			if c.offset < done {
+				continue
+			}
+			data, end := decode(in, file, c)
+			stream := pickle.Read(strings.NewReader(data), 0)
+			if !isEmbeddedPickle(stream) {
+				continue
+			}
+			f := finding.Finding{Rule: embeddedRule, Level: finding.Warning, Function: functionAt(in, file, c.offset)}
+			firstLine, _, _ := strings.Cut(file.Text[c.offset:min(end, c.offset+shownLength)], "\n")
+			f.Location, done = file.Locate(c.offset, c.offset+len(firstLine)), end
+			what := "bytes literal is"
+			if c.base64 {
+				what = "base64 text decodes to"
+			}
+			f.Message = fmt.Sprintf("This %s a pickle of %d bytes that %s.", what, len(data), format.Names(stream))
+			if len(stream.Dangerous()) > 0 {
+				f.Level = finding.Error
+			}
+			findings = append(findings, f)
+		}
+	}
+	return findings
+}
+
+// isEmbeddedPickle accepts a damaged one only if a loader would reach a dangerous name.
+func isEmbeddedPickle(s *pickle.Stream) bool {
+	return s.IsPickle() && (len(s.Dangerous()) > 0 || s.Pickles > 0 && (len(s.Globals) > 0 || s.End >= shortestPickle))
+}
+
+var (
+	// A pickle starts with its protocol, an import or a container.
+	bytesStart  = regexp.MustCompile(`^(?:\\x80|\\200|[c(\]}][^"'\n]*\\(?:n|x))`)
+	base64Start = regexp.MustCompile(`^(?:gA[I-X]|Y[0-3]|K[A-P]|X[Q-Z]|f[Q-Z])`)
+)
+
+// candidates looks at the first bytes of each literal, which is far quicker
+// than parsing. The index cannot help: it knows only whole words.
+func candidates(text string) []candidate {
+	var found []candidate
+	for _, quote := range []byte{'"', '\''} {
+		for at := strings.IndexByte(text, quote); at >= 0 && at+1 < len(text); at = indexFrom(text, at+1, string(quote)) {
+			switch rest := text[at+1:]; rest[0] {
+			case '\\', 'c', '(', ']', '}':
+				if prefix := strings.TrimRight(text[max(at-3, 0):at], `"'`); strings.HasSuffix(strings.ToLower(prefix), "b") && bytesStart.MatchString(rest) {
+					found = append(found, candidate{offset: at + 1})
+				}
+			case 'Y', 'K', 'X', 'f':
+				if startsBase64(rest) {
+					found = append(found, candidate{at + 1, true})
+				}
+			}
+		}
+	}
+	// The start of the newer protocols is rare enough to be sought anywhere.
+	for at := strings.Index(text, "gA"); at >= 0; at = indexFrom(text, at+1, "gA") {
+		if (at == 0 || !isLetterOrDigit(text[at-1])) && startsBase64(text[at:]) {
+			found = append(found, candidate{at, true})
+		}
+	}
+	slices.SortFunc(found, func(a, b candidate) int { return a.offset - b.offset })
+	return found
+}
+
+func indexFrom(text string, from int, word string) int {
+	if i := strings.Index(text[from:], word); i >= 0 {
+		return from + i
+	}
+	return -1
+}
+
+func isLetterOrDigit(c byte) bool { return '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z' }
+
+// base64Run gives the start of text that is in either alphabet.
+func base64Run(text string) string {
+	n := 0
+	for n < len(text) && (isLetterOrDigit(text[n]) || strings.IndexByte("+/-_", text[n]) >= 0) {
+		n++
+	}
+	return text[:n]
+}
+
+func startsBase64(text string) bool {
+	const shortestPiece = 8 // of a literal that is split over lines
+	head := text[:min(len(text), shortestPiece)]
+	return len(base64Run(head)) == shortestPiece && base64Start.MatchString(head)
+}
+
+// decode gives the bytes at c, and where they end in the file. It gives none in a comment or a docstring.
+func decode(in *pass.Input, file *source.File, c candidate) (data string, end int) {
+	run := base64Run(file.Text[c.offset:])
+	if !file.Kind.IsPython() {
+		line := file.Text[strings.LastIndexByte(file.Text[:c.offset], '\n')+1:]
+		if !c.base64 || strings.HasPrefix(strings.TrimLeft(line, " \t"), "#") {
+			return "", 0
+		}
+		return fromBase64(run), c.offset + len(run)
+	}
+	literal := in.Program.Lowered(file).LiteralAt(c.offset)
+	switch {
+	case literal == nil || len(literal.Users) == 0:
+		return "", 0
+	case !c.base64 && literal.Const == ir.Bytes:
+		return literal.Name, int(literal.End)
+	case !c.base64 || !strings.Contains(literal.Name, run):
+		return "", 0
+	}
+	// The literal's value joins adjacent pieces, and its lines may be wrapped.
+	value := literal.Name[strings.Index(literal.Name, run):]
+	return fromBase64(base64Run(strings.Join(strings.Fields(value), ""))), c.offset + len(run)
+}
+
+var standardAlphabet = strings.NewReplacer("-", "+", "_", "/")
+
+func fromBase64(run string) string {
+	const padding = 2
+	if len(run) < shortestBase64-padding {
+		return ""
+	}
+	data, _ := base64.RawStdEncoding.DecodeString(standardAlphabet.Replace(run)) // what precedes a fault is kept
+	return string(data)
+}

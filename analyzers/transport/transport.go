@@ -1,0 +1,36 @@
+// Package transport finds the sending side of a pickle: scripts that answer
+// with one, pickles written into the source, and classes that pickle as a command.
+package transport
+
+import (
+	"reflect"
+
+	"golang.org/x/tools/go/analysis"
+
+	"github.com/thawcheck/thawcheck/analyzers/deserialize"
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/pass"
+)
+
+// Analyzer needs the traced loads, to pair each writer with its reader.
+var Analyzer = &analysis.Analyzer{
+	Name:       "transport",
+	Doc:        "pickles that scripts send, that the source embeds, or that run commands",
+	Requires:   []*analysis.Analyzer{pass.Inputs, deserialize.Analyzer},
+	ResultType: reflect.TypeFor[*finding.Evidence](),
+	Run:        run,
+}
+
+func run(p *analysis.Pass) (any, error) {
+	in := p.ResultOf[pass.Inputs].(*pass.Input)
+	loads := p.ResultOf[deserialize.Analyzer].(*finding.Evidence)
+	evidence := new(finding.Evidence)
+	findScripts(in, loads.Findings, evidence) // the review's contracts come from it too
+	if in.Wants(embeddedRule) {
+		evidence.Findings = append(evidence.Findings, findEmbedded(in)...)
+	}
+	if in.Wants(gadgetRule) {
+		evidence.Findings = append(evidence.Findings, findGadgets(in)...)
+	}
+	return evidence, in.Context.Err()
+}
