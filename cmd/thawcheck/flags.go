@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/render"
 	"github.com/thawcheck/thawcheck/internal/scan"
 )
 
@@ -57,14 +58,14 @@ func (f *levelFlag) String() string { return f.level.String() }
 func (f *levelFlag) Type() string   { return "LEVEL" }
 
 func (f *levelFlag) Set(word string) (err error) {
-	*f.level, err = f.parse(word)
+	*f.level, err = f.parse(strings.ToLower(word))
 	return err
 }
 
 // addChoiceFlag adds a flag that takes one of a few words; the first is the default.
 func addChoiceFlag(cmd *cobra.Command, value *string, name, usage string, choices ...string) {
 	*value = choices[0]
-	cmd.Flags().Var(&choiceFlag{value, choices}, name, usage+": "+listOr(choices))
+	cmd.Flags().Var(&choiceFlag{value, choices}, name, usage+": "+render.List(choices, "or"))
 	completeWith(cmd, name, choices)
 }
 
@@ -77,16 +78,11 @@ func (f *choiceFlag) String() string { return *f.value }
 func (f *choiceFlag) Type() string   { return "NAME" }
 
 func (f *choiceFlag) Set(word string) error {
-	if !slices.Contains(f.choices, word) {
-		return fmt.Errorf("use %s", listOr(f.choices))
+	if word = strings.ToLower(word); !slices.Contains(f.choices, word) {
+		return fmt.Errorf("use %s", render.List(f.choices, "or"))
 	}
 	*f.value = word
 	return nil
-}
-
-func listOr(words []string) string {
-	last := len(words) - 1
-	return strings.Join(words[:last], ", ") + " or " + words[last]
 }
 
 func completeWith(cmd *cobra.Command, flag string, words []string) {

@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/thawcheck/thawcheck/internal/source"
 )
 
 // output is where one result goes: stdout, or a file that is replaced in one step.
@@ -61,6 +63,8 @@ func probe(name string) error {
 		return err
 	case !info.Mode().IsRegular():
 		return nil
+	case source.KindOf(filepath.ToSlash(name)) != source.Other:
+		return errors.New("it is a source file; was it meant as a path to scan?")
 	default:
 		// A rename would replace even a read-only file.
 		file, err := os.OpenFile(name, os.O_WRONLY, 0)

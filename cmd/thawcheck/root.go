@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
 
 	"github.com/spf13/cobra"
 )
@@ -82,5 +83,14 @@ func execute(ctx context.Context, e *env) (err error) {
 	root.SetIn(e.stdin)
 	root.SetOut(e.stdout)
 	root.SetErr(e.stderr)
-	return root.ExecuteContext(ctx)
+	cmd, err := root.ExecuteContextC(ctx)
+	if err != nil && cmd == root && len(e.args) > 0 && exists(e.args[0]) {
+		return fmt.Errorf("%q is no command; did you mean %q?", e.args[0], "thawcheck scan "+e.args[0])
+	}
+	return err
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
 }

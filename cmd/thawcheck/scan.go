@@ -6,12 +6,14 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
 
 	"github.com/thawcheck/thawcheck/analyzers"
 	"github.com/thawcheck/thawcheck/internal/scan"
+	"github.com/thawcheck/thawcheck/internal/source"
 )
 
 const defaultStdinName = "stdin.py"
@@ -69,6 +71,9 @@ whole project that holds it. The PATH "-" is standard input.`,
 func (e *env) overlayStdin(ctx context.Context, paths []string, name string, opts *scan.Options) ([]string, error) {
 	if slices.ContainsFunc(paths, func(path string) bool { return path != "-" }) {
 		return nil, errors.New("standard input cannot be scanned together with other paths")
+	}
+	if source.KindOf(filepath.ToSlash(name)) == source.Other && filepath.Ext(name) != "" {
+		return nil, fmt.Errorf("thawcheck does not read files named like %s; give --stdin-filename a name such as %s", name, defaultStdinName)
 	}
 	text, err := interruptible(ctx, func() ([]byte, error) { return io.ReadAll(e.stdin) })
 	if err != nil {

@@ -65,12 +65,7 @@ func (p *phrases) add(n int, noun, rest string) {
 	}
 }
 
-func (p phrases) String() string {
-	if last := len(p) - 1; last > 0 {
-		return strings.Join(p[:last], ", ") + " and " + p[last]
-	}
-	return strings.Join(p, "")
-}
+func (p phrases) String() string { return List(p, "and") }
 
 func outcome(report *finding.Report) string {
 	t := tallyOf(report)

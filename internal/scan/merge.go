@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/render"
 )
 
 const maxFlows = 3
@@ -74,7 +75,7 @@ func merge(best finding.Finding, others []finding.Finding) finding.Finding {
 	best.Flows = distinct(append(witnesses, further...), samePath)
 	best.Related = distinct(related, func(a, b finding.Step) bool { return a == b })
 	if len(mentions) > 0 {
-		best.Message += " It also matches " + strings.Join(mentions, " and ") + "."
+		best.Message += " It also matches " + render.List(mentions, "and") + "."
 	}
 	return best
 }

@@ -176,7 +176,7 @@ func TestWants(t *testing.T) {
 		{"raised", "-- thawcheck.toml --\n[levels]\nunchecked-shape = 'error'", Options{}, true},
 	} {
 		ran := false
-		notes := family(func(in *pass.Input) *finding.Evidence { ran = in.Wants(testRules[4]); return nil }, testRules[4])
+		notes := family(func(in *pass.Input) *finding.Evidence { ran = in.Wants(testRules[4]); return nil }, testRules[4], testRules[0])
 		c.opts.Dir = writeProject(t, "-- app.py --\n"+c.files)
 		if mustRun(t, c.opts, []analyzers.Family{notes}); ran != c.want {
 			t.Errorf("%s: wanted is %v", c.name, ran)

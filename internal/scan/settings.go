@@ -3,6 +3,7 @@ package scan
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"path/filepath"
 	"slices"
@@ -135,9 +136,13 @@ func selectRules(known []*finding.Rule, selected, ignored []string) ([]*finding.
 	if err != nil {
 		return nil, fmt.Errorf("--ignore: %w", err)
 	}
-	return slices.DeleteFunc(slices.Clone(known), func(r *finding.Rule) bool {
+	enabled := slices.DeleteFunc(slices.Clone(known), func(r *finding.Rule) bool {
 		return len(chosen) > 0 && !slices.Contains(chosen, r) || slices.Contains(dropped, r)
-	}), nil
+	})
+	if len(enabled) == 0 {
+		return nil, errors.New("no rule is left to check: every selected rule is ignored")
+	}
+	return enabled, nil
 }
 
 func matchAll(known []*finding.Rule, patterns []string) ([]*finding.Rule, error) {
