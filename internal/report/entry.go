@@ -90,10 +90,15 @@ func (e *entry) Title() string {
 	return title
 }
 
-// Detail is the rest of the message.
+// Detail is the rest of the message, without what the list of guards says again.
 func (e *entry) Detail() string {
 	_, detail := cutSentence(e.Message)
-	return detail
+	for _, guard := range e.Guards {
+		if before, after, found := strings.Cut(detail, guard.Reason); found && strings.HasSuffix(guard.Reason, ".") {
+			detail = before + strings.TrimPrefix(after, " ")
+		}
+	}
+	return strings.TrimSpace(detail)
 }
 
 // Paths returns the flows or, for a finding that has none, its own place as one.

@@ -1,6 +1,9 @@
 package report
 
-import "strings"
+import (
+	"regexp"
+	"strings"
+)
 
 // lesson is the example on a rule's page.
 type lesson struct{ Language, Bad, Good string }
@@ -15,7 +18,12 @@ func readLesson(page string) *lesson {
 	return &lesson{language, bad, good}
 }
 
-// example returns the first fenced code under a heading.
+var (
+	plainImport = regexp.MustCompile(`(?m)^import [\w.]+\n`)
+	blankLines  = regexp.MustCompile(`\n{3,}`)
+)
+
+// example returns the first fenced code under a heading, without the lines that teach nothing.
 func example(page, heading string) (language, code string) {
 	_, section, _ := strings.Cut("\n"+page, "\n## "+heading+"\n")
 	lead, fenced, _ := strings.Cut("\n"+section, "\n```")
@@ -25,5 +33,5 @@ func example(page, heading string) (language, code string) {
 	info, fenced, _ := strings.Cut(fenced, "\n")
 	language, _, _ = strings.Cut(info, " ")
 	code, _, _ = strings.Cut(fenced, "\n```")
-	return language, code
+	return language, blankLines.ReplaceAllString(strings.Trim(plainImport.ReplaceAllString(code, ""), "\n"), "\n\n")
 }

@@ -11,7 +11,7 @@ import (
 
 func (d *document) finding(e *entry) {
 	d.block(`### <a id="`, e.Anchor(), `"></a>`, caption(e))
-	d.block(mdProse(e.Message))
+	d.block(mdProse(e.Title() + " " + e.Detail()))
 	if who := e.Controller(); who != "" {
 		d.block("**Who controls it.** ", who)
 	}

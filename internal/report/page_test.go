@@ -67,7 +67,7 @@ func TestPageInChromium(t *testing.T) {
 	t.Run("the picture follows one origin", func(t *testing.T) {
 		p := openTab(browser, t, full)
 		p.press(".box.origin", kb.Tab)
-		p.want(`[...document.querySelectorAll(".box:not(.dim) .name")].map(e => e.textContent)`, "Network,api.py,results.py,dill.loads")
+		p.want(`[...document.querySelectorAll(".box:not(.dim) .name")].map(e => e.textContent)`, "Memory store,store.py,store.py,codec.py,codec.py,pickle.loads")
 	})
 
 	t.Run("reads without JavaScript", func(t *testing.T) {

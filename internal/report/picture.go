@@ -15,7 +15,7 @@ import (
 const maxBoxes = 9
 
 // shortSink is the longest name of an operation that fits on one line of its box.
-const shortSink = 18
+const shortSink = 16
 
 // The columns of the picture.
 const (
@@ -34,19 +34,13 @@ type picture struct {
 	Links   []*link // mildest first, so that the worst is drawn on top
 }
 
-// tally counts distinct findings and keeps their worst level.
+// tally counts findings and keeps their worst level.
 type tally struct {
 	Level finding.Level
 	Count int
-	last  *finding.Finding
 }
 
-// add expects all the routes of a finding in a row.
-func (t *tally) add(f *finding.Finding) {
-	if t.last != f {
-		t.Level, t.Count, t.last = max(t.Level, f.Level), t.Count+1, f
-	}
-}
+func (t *tally) add(level finding.Level) { t.Level, t.Count = max(t.Level, level), t.Count+1 }
 
 type box struct {
 	tally
@@ -67,8 +61,8 @@ type link struct {
 	via      []string // the boxes of every route that takes this link
 }
 
-func (l *link) carry(f *finding.Finding, route []*box) {
-	l.add(f)
+func (l *link) carry(level finding.Level, route []*box) {
+	l.add(level)
 	for _, b := range route {
 		if !slices.Contains(l.via, b.ID) {
 			l.via = append(l.via, b.ID)
@@ -79,10 +73,10 @@ func (l *link) carry(f *finding.Finding, route []*box) {
 // Via names the boxes whose routes take the link.
 func (l *link) Via() string { return strings.Join(l.via, " ") }
 
-// route is one flow, as a key for each column.
+// route is one finding's path, as a key for each column.
 type route struct {
-	finding *finding.Finding
-	keys    [columnCount]string
+	level finding.Level
+	keys  [columnCount]string
 }
 
 func newPicture(findings []finding.Finding) *picture {
@@ -102,7 +96,7 @@ func newPicture(findings []finding.Finding) *picture {
 		var boxes []*box
 		for column, key := range r.keys {
 			boxes = append(boxes, p.box(column, labels[column][key]))
-			boxes[column].add(r.finding)
+			boxes[column].add(r.level)
 		}
 		for i := range len(boxes) - 1 {
 			ends := [2]*box(boxes[i:])
@@ -110,31 +104,26 @@ func newPicture(findings []finding.Finding) *picture {
 				links[ends] = &link{From: ends[0], To: ends[1]}
 				p.Links = append(p.Links, links[ends])
 			}
-			links[ends].carry(r.finding, boxes)
+			links[ends].carry(r.level, boxes)
 		}
 	}
 	p.untangle()
 	return p
 }
 
-// routesOf leaves out findings that trace nothing.
+// routesOf gives each traced finding its best path alone, since that is the one that earned its level.
 func routesOf(findings []finding.Finding) []route {
 	var routes []route
 	for i := range findings {
 		f := &findings[i]
-		add := func(origin finding.Origin, start finding.Location) {
-			if origin != "" && !origin.Harmless() {
-				routes = append(routes, route{f, [...]string{string(origin), start.Path, f.Location.Path, cmp.Or(f.Sink, f.Rule.ID)}})
-			}
+		if f.Origin == "" || f.Origin.Harmless() {
+			continue
 		}
-		for _, flow := range f.Flows {
-			if len(flow.Steps) > 0 {
-				add(flow.Origin, flow.Steps[0].Location)
-			}
+		start := f.Location
+		if len(f.Flows) > 0 && len(f.Flows[0].Steps) > 0 {
+			start = f.Flows[0].Steps[0].Location
 		}
-		if len(f.Flows) == 0 {
-			add(f.Origin, f.Location)
-		}
+		routes = append(routes, route{f.Level, [...]string{string(f.Origin), start.Path, f.Location.Path, cmp.Or(f.Sink, f.Rule.ID)}})
 	}
 	return routes
 }
@@ -143,7 +132,7 @@ func weigh(routes []route, column int) map[string]tally {
 	weights := make(map[string]tally)
 	for _, r := range routes {
 		t := weights[r.keys[column]]
-		t.add(r.finding)
+		t.add(r.level)
 		weights[r.keys[column]] = t
 	}
 	return weights
@@ -187,7 +176,7 @@ func (p *picture) box(column int, l label) *box {
 	return b
 }
 
-// untangle puts the worst origin on top, and every other box near those that lead to it.
+// untangle puts the worst boxes on top, each near those that lead to it.
 func (p *picture) untangle() {
 	for column, boxes := range p.Columns {
 		pull := func(b *box) float64 {
@@ -202,7 +191,7 @@ func (p *picture) untangle() {
 			}
 			return sum / n
 		}
-		slices.SortStableFunc(boxes, func(a, b *box) int { return cmp.Or(cmp.Compare(pull(a), pull(b)), cmp.Compare(b.Level, a.Level)) })
+		slices.SortStableFunc(boxes, func(a, b *box) int { return cmp.Or(cmp.Compare(b.Level, a.Level), cmp.Compare(pull(a), pull(b))) })
 		for row, b := range boxes {
 			b.Row = row
 		}

@@ -80,7 +80,7 @@ func (r *review) comparison() *changes {
 
 // Sentences that more than one form of the report uses.
 const (
-	pictureIntro = "Which origins reach which operations, and through which files. Numbers count findings."
+	pictureIntro = "Which origins reach which operations, and through which files. Numbers count findings, each by its worst path."
 	noSurface    = "The scan saw no endpoint that accepts serialized input, no restore function, and no pair of writer and reader."
 	noDecisions  = "No policy, baseline or suppression had any effect, and no load is marked `nosec` or `noqa`."
 	noLoads      = "The scan recognised no call that can run code chosen by its input."

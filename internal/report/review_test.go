@@ -148,6 +148,13 @@ func TestExcerptTakesAnyRange(t *testing.T) {
 	})
 }
 
+func TestDetailDoesNotRepeatGuards(t *testing.T) {
+	e := entry{Finding: &finding.Finding{Message: "It loads `a. b`. A `try` is no guard. It is public.", Guards: []finding.Guard{{Reason: "A `try` is no guard."}, {}}}}
+	if e.Title() != "It loads `a. b`." || e.Detail() != "It is public." {
+		t.Errorf("got %q and %q", e.Title(), e.Detail())
+	}
+}
+
 func TestLesson(t *testing.T) {
 	if got := readLesson(samplePage); *got != (lesson{"python", "state = pickle.loads(blob)", "state = State.model_validate_json(blob)  # data only"}) {
 		t.Errorf("got %+v", got)

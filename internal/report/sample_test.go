@@ -10,7 +10,7 @@ import (
 	"github.com/thawcheck/thawcheck/internal/finding"
 )
 
-const samplePage = "## What it reports\n\nA load.\n\n## Bad\n\n```python\nstate = pickle.loads(blob)\n```\n\n" +
+const samplePage = "## What it reports\n\nA load.\n\n## Bad\n\n```python\nimport pickle\n\n\nstate = pickle.loads(blob)\n```\n\n" +
 	"## Good\n\n```python\nstate = State.model_validate_json(blob)  # data only\n```\n\n## Stays quiet on\n\nJSON.\n"
 
 func sampleRule(origin finding.Origin) *finding.Rule {

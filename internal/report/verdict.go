@@ -61,7 +61,7 @@ func (r *review) judge() verdict {
 	case len(others) > 0:
 		v.Tone, v.Heading, v.Fixes = others[0].Level.String(), "Worth fixing, by remedy", byFix(others)
 		v.Headline = fmt.Sprintf("No %sblockers; %s to review", qualifier, render.Count(size(others), qualifier+"finding"))
-		v.Detail = "Nothing here fails the check. That is not proof of safety: each finding turns on something that the code does not show."
+		v.Detail = "Nothing here fails the check. That is not proof of safety: how much these findings matter depends on how the code is called and deployed."
 	case r.Coverage.Scanned == 0:
 		v.Tone, v.Headline = "warning", "Nothing was scanned"
 		v.Detail = "No file was read, so this report says nothing about the project."
@@ -96,7 +96,7 @@ func explainBlockers(blockers []*entry, fixes int) string {
 	case fixes == 1:
 		return text + "All need the same kind of fix."
 	case fixes == total:
-		return text + "Each has its own fix."
+		return text + "The fixes are below."
 	}
 	return text + fmt.Sprintf("They come down to %d kinds of fix.", fixes)
 }
