@@ -6,15 +6,16 @@ aliases:
   pandas: modin.pandas, cudf, pandas.io.{pickle, pytables}
 
 sinks:
-  # allow_pickle was on by default only before 1.16.3, which no supported Python can run.
+  # Python 3.8 cannot run a NumPy before 1.16.3, so one is assumed only where a manifest names it.
   - call: numpy.load
     format: numpy
     input: arg(0, file)
     takes: path
+    package: numpy
     modes:
       - argument: arg(2, allow_pickle)
         safe: False
-        default: False
+        default: False, True since 1.0, False since 1.16.3
         edit: "False"
     fix: &no-pickle Pass `allow_pickle=False`, and keep objects that are not arrays in JSON.
   - call: numpy.lib.format.read_array

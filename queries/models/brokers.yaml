@@ -6,7 +6,7 @@ aliases:
   celery.Celery: celery.app.base.Celery, celery.current_app
 
 sinks:
-  - setting: celery.Celery.conf.{accept_content, result_accept_content, CELERY_ACCEPT_CONTENT}
+  - setting: celery.Celery.conf.{accept_content, result_accept_content, CELERY_ACCEPT_CONTENT, CELERY_RESULT_ACCEPT_CONTENT}
     format: pickle
     origin: network
     what: &message a message from a broker
@@ -15,15 +15,6 @@ sinks:
         unsafe: &pickle pickle, application/x-python-serialize
         default: json
     fix: &json Accept only JSON messages.
-  - call: celery.Celery, celery.Celery.conf.update
-    format: pickle
-    origin: network
-    what: *message
-    modes:
-      - argument: arg(accept_content)
-        unsafe: *pickle
-        default: json
-    fix: *json
   - call: kombu.**.Consumer
     format: pickle
     origin: network

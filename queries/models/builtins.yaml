@@ -2,6 +2,9 @@
 # isinstance, type, vars and property.
 packages: builtins
 
+returns:
+  builtins.str: builtins.str
+
 sinks:
   - call: builtins.eval
     kind: evaluate

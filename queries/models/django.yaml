@@ -12,6 +12,14 @@ sinks:
     origin: memory-store
     what: a value read from the database or the session store
     fix: Store JSON, with `JSONSerializer` or `JSONField`.
+  - setting: django.conf.settings.SESSION_SERIALIZER
+    format: pickle
+    origin: memory-store
+    what: a stored session
+    modes:
+      - argument: arg(0)
+        unsafe: django.contrib.sessions.serializers.PickleSerializer
+    fix: Use `django.contrib.sessions.serializers.JSONSerializer`.
   - call: django.utils.module_loading.import_string
     kind: import
     input: arg(0, dotted_path)

@@ -1,6 +1,6 @@
 # Paths, files, archives and the process's environment.
 packages: os, posixpath, pathlib, pathlib2, upath, anyio, aiofiles, io, glob, shutil, tempfile, zipfile, tarfile, mmap,
-  py7zr, filelock, platformdirs, appdirs, natsort
+  py7zr, filelock, platformdirs, appdirs, natsort, builtins
 
 aliases:
   os.path: posixpath
@@ -12,6 +12,8 @@ aliases:
 returns:
   pathlib.Path: pathlib.Path.{home, cwd, resolve, absolute, expanduser, joinpath, with_name, with_stem, with_suffix,
     relative_to}
+  builtins.str: os.{fspath, fsdecode}, os.path.{abspath, realpath, normpath, expanduser, dirname, relpath},
+    pathlib.Path.as_posix
 
 sources:
   - call: os.{getenv, getenvb}
@@ -102,6 +104,9 @@ passes:
     from: receiver
     to: arg(0, target)
     to-file: true
+  - call: pathlib.Path.{rename, replace}
+    kind: keeps
+    from: arg(0, target)
   - call: shutil.unpack_archive
     kind: opens
     from: arg(0, filename)
