@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"os"
 	"regexp"
-	"slices"
 	"strings"
 	"testing"
 
@@ -47,14 +46,17 @@ func TestWorkedExample(t *testing.T) {
 // The fixtures use each entry as real code does. This uses each name of each
 // entry that a single line can use, to show that a scan finds it.
 func TestEveryPlainSourceAndSinkIsFound(t *testing.T) {
-	var functions []string
+	files := []txtar.File{options("select: deserialize-*\n")}
 	model.BuiltinFacts(func(name string, facts *model.Facts) {
 		top, _, _ := strings.Cut(name, ".")
 		if top == "?" || top == "builtins" || strings.Contains(name, ".__") {
 			return
 		}
 		use := func(code string, origin finding.Origin) {
-			functions = append(functions, fmt.Sprintf("    import %s\n    %s  # expect: deserialize-%s\n", top, code, origin))
+			files = append(files, txtar.File{
+				Name: "use_" + strings.ReplaceAll(name, ".", "-") + ".py",
+				Data: fmt.Appendf(nil, "import pickle, requests, %s\n%s  # expect: deserialize-%s\n", top, code, origin),
+			})
 		}
 		for _, s := range facts.Sources {
 			switch {
@@ -67,14 +69,9 @@ func TestEveryPlainSourceAndSinkIsFound(t *testing.T) {
 		}
 		for _, s := range facts.Sinks {
 			if s.Kind == model.Deserialize && s.Input.Role == model.Argument && s.Input.Position == 0 && s.Modes == nil && s.Highest == 0 {
-				use(name+"(requests.get(url).raw)", finding.Network)
+				use(name+"(requests.get('url').raw)", finding.Network)
 			}
 		}
 	})
-	slices.Sort(functions)
-	app := []byte("import pickle, requests\n")
-	for i, body := range functions {
-		app = fmt.Appendf(app, "def use%d(url):\n%s", i, body)
-	}
-	check(t, options("select: deserialize-*\n"), txtar.File{Name: "app.py", Data: app})
+	check(t, files...)
 }

@@ -28,7 +28,8 @@ sinks:
     input: arg(0, fname)
     takes: path
     fix: *verify
-  - call: pycaret.*.load_model, autogluon.**.*Predictor.load, bertopic.BERTopic.load, darts.models.**.load
+  - call: pycaret.*.load_model, autogluon.**.{Tabular, TimeSeries, MultiModal}Predictor.load,
+      bertopic.BERTopic.load, darts.models.**.load
     format: pickle
     input: arg(0, path)
     takes: path

@@ -16,7 +16,7 @@ aliases:
 
 sinks:
   - call: "{pickle, cloudpickle, compress_pickle}.loads, srsly.pickle_loads, distributed.protocol.pickle.loads,
-      pyspark.serializers.*PickleSerializer.loads, apache_beam.internal.pickler.loads"
+      pyspark.serializers.{, C, Cloud}PickleSerializer.loads, apache_beam.internal.pickler.loads"
     format: pickle
     input: arg(0, data)
   - call: dill.loads
