@@ -22,7 +22,7 @@ func (s *search) call(n *node) {
 			result.at(rest)
 		}
 		if call.Guess {
-			result.guessed()
+			result.guessed(fairGuess)
 		}
 		s.result(result.suspect(s.callHint(call), call.Label()), call)
 	}
@@ -161,13 +161,12 @@ func isContextManager(body *ir.Body) bool {
 func (s *search) unmodelled(n *node, call *program.Call) {
 	s.hit(n, finding.Unknown, "the result of "+quote(call.Label()))
 	hop := Hop{Kind: Through, At: call.Site, Call: call}
-	through := n.again().derived().guessed()
 	if call.Receiver != nil {
-		s.follow(through.to(call.Receiver).by(hop))
+		s.follow(n.to(call.Receiver).derived().by(hop))
 	}
 	// What is handed to a store or a model is a key or a prompt, not the reply.
 	if s.callHint(call) == nil {
-		through = through.again()
+		through := n.again().derived().guessed(wildGuess)
 		through.doubtful = through.doubtful || n.want == content
 		s.supplies(through, call.AllArgs(), hop)
 	}

@@ -126,7 +126,7 @@ func (s *search) constructed(n *node, call *program.Call) {
 			s.effectsOn(n, call, call.Func.Body().Params[0])
 		}
 		if escapes(call.Site) || call.Func == nil {
-			s.fields(n.again().guessed(), call.Self, false)
+			s.fields(n.again().guessed(fairGuess), call.Self, false)
 		} else {
 			s.classDefaults(n, call.Self)
 		}
@@ -136,7 +136,7 @@ func (s *search) constructed(n *node, call *program.Call) {
 	case n.path.inside() && !n.path.step.IsAny() && call.Func == nil:
 		s.declaredField(n, call)
 	default:
-		s.supplies(n.again().derived().guessed(), call.AllArgs(), Hop{Kind: Passed, At: call.Site, Call: call})
+		s.supplies(n.again().derived().guessed(wildGuess), call.AllArgs(), Hop{Kind: Passed, At: call.Site, Call: call})
 		if len(call.Args) == 0 {
 			s.hit(n, finding.Unknown, "a new "+quote(call.Class.Name))
 		}

@@ -115,7 +115,7 @@ func (s *search) literalPath(n *node) {
 		if other.Scope == n.value.Scope && ir.MayPrecede(other, n.anchor) {
 			s.follow(n.to(other).writing())
 		} else if other.Scope != n.value.Scope && strings.ContainsAny(text, "./") {
-			s.follow(n.to(other).anywhere().guessed().writing())
+			s.follow(n.to(other).anywhere().guessed(fairGuess).writing())
 		}
 	}
 }

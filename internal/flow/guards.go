@@ -95,7 +95,7 @@ func swallowed(raiser, use *ir.Value) bool {
 func (s *search) allowList(v *ir.Value, region *ir.Region, frame *program.Call) *finding.Guard {
 	for _, fact := range s.factsOf(region) {
 		test := fact.Test
-		if matches, ok := fact.Matches(); ok && matches && sameExpression(test.X, v) && s.isFixedSet(test, frame) {
+		if matches, ok := fact.Matches(); ok && matches && sameExpression(test.X, v) && s.isFixed(test, frame) {
 			return s.guardAt(test, finding.AllowList, "It is checked against a fixed set of values first.")
 		}
 	}
@@ -111,6 +111,16 @@ func sameExpression(tested, v *ir.Value) bool {
 		return false
 	}
 	return tested.Text() == v.Text() && (tested.X.Op == ir.OpGlobal || sameExpression(tested.X, v.X))
+}
+
+func (s *search) isFixed(test *ir.Value, frame *program.Call) bool {
+	fixed, ok := s.fixed[test]
+	if !ok {
+		s.fixed[test] = false // the set's own trace may meet the test again
+		fixed = s.isFixedSet(test, frame)
+		s.fixed[test] = fixed
+	}
+	return fixed
 }
 
 func (s *search) isFixedSet(test *ir.Value, frame *program.Call) bool {

@@ -57,7 +57,7 @@ func (s *search) record(n *node, w *Witness) {
 		return
 	}
 	w.tracer, w.node, w.Guard, w.Picks = s.Tracer, n, n.guard, n.picks
-	w.Doubtful = w.Doubtful || n.doubtful
+	w.Doubtful = w.Doubtful || n.doubtful || n.guesses > sureGuesses
 	key := hitKey{cmp.Or(w.start, n.value), w.Origin, w.Picks, w.Doubtful, w.Guard != nil, w.Hint != "", w.Shipped}
 	if !w.Origin.Untrusted() && w.Origin != finding.SelfProduced {
 		key.at = nil
@@ -65,6 +65,9 @@ func (s *search) record(n *node, w *Witness) {
 	if !s.found[key] {
 		s.found[key] = true
 		s.hits = append(s.hits, w)
+	}
+	if w.Origin.Untrusted() && w.Sure() && w.Guard == nil {
+		s.left[overall] = min(s.left[overall], stepsOnceUnsafe)
 	}
 }
 

@@ -97,8 +97,16 @@ func (n *node) writing() *node {
 	return n
 }
 
-func (n *node) guessed() *node {
-	n.guesses++
+// What a guess weighs. The more that a path has of them, the less it is worth following.
+const (
+	fairGuess   = 1 // a method matched by its name, or a write to some other object of the class
+	wildGuess   = 3 // a result that comes from any of the arguments
+	sureGuesses = wildGuess + 2*fairGuess
+	maxGuesses  = 2*wildGuess + 2*fairGuess
+)
+
+func (n *node) guessed(weight int) *node {
+	n.guesses += weight
 	return n
 }
 

@@ -35,6 +35,16 @@ func (s *search) self(n *node) bool {
 func (s *search) anyCaller(n *node) {
 	param := n.value.Param
 	called := false
+	// A helper with hundreds of callers is not worth reading them all for a side question.
+	price := s.prog.CallerSites(param.Func) * functionSteps / 2
+	if own := accountOf(n); price > s.left[own] && (own != overall || s.nesting > 1) {
+		s.hit(n, finding.Unknown, "a value beyond the limit of one trace")
+		return
+	}
+	if !s.asked[param.Func] {
+		s.asked[param.Func] = true
+		s.charge(n, price)
+	}
 	for _, entrance := range s.prog.Entrances(param.Func) {
 		if entrance.Feeds(param) {
 			s.source(n, entrance.Source)
@@ -73,7 +83,7 @@ func (s *search) uncalled(n *node) {
 	if _, named := n.path.field(); named && !program.IsSelf(param) {
 		for _, t := range s.prog.Types(n.value, nil) {
 			if t.Kind == program.Instance {
-				s.anyObject(n.again().guessed(), t)
+				s.anyObject(n.again().guessed(fairGuess), t)
 			}
 		}
 	}
@@ -88,7 +98,7 @@ func (s *search) ascend(n *node, call *program.Call) {
 	outer := n.again()
 	outer.context = context{frame: call.Caller, anchor: call.Site}
 	if call.Guess {
-		outer.guessed()
+		outer.guessed(fairGuess)
 	}
 	s.applyOptIn(outer)
 	s.arguments(outer, call)

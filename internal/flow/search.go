@@ -9,13 +9,6 @@ import (
 	"github.com/thawcheck/thawcheck/internal/program"
 )
 
-// Budgets of one trace. They count steps, so that results never depend on the machine.
-const (
-	maxNodes       = 40_000
-	maxEffectNodes = 1_500 // of those, spent inside callees looking for writes
-	maxNesting     = 3
-)
-
 // search is one trace under way.
 type search struct {
 	*Tracer
@@ -27,7 +20,7 @@ type search struct {
 	found   map[hitKey]bool
 	things  program.Things
 	pushed  int
-	effects int
+	budget
 }
 
 // entry is a summary in the making: one way into a callee, and the ways out found so far.
@@ -47,7 +40,7 @@ type entryKey struct {
 }
 
 func (t *Tracer) search(q Query, start mode) *search {
-	s := &search{Tracer: t, visited: map[state]bool{}, entries: map[entryKey]*entry{}, found: map[hitKey]bool{}}
+	s := &search{Tracer: t, visited: map[state]bool{}, entries: map[entryKey]*entry{}, found: map[hitKey]bool{}, budget: newBudget(t.nesting > 0 || start.want == identity)}
 	if len(q.Inputs) == 0 {
 		return s
 	}
@@ -61,14 +54,14 @@ func (t *Tracer) search(q Query, start mode) *search {
 	s.supplies(s.root, q.Inputs, Hop{})
 	for s.queue.Len() > 0 {
 		n := heap.Pop(&s.queue).(*node)
-		switch {
-		case s.visited[n.state]:
-		case len(s.visited) == maxNodes:
-			s.hit(n, finding.Unknown, "a value beyond the limit of one trace")
-			return s
-		default:
-			s.visited[n.state] = true
+		if s.visited[n.state] {
+			continue
+		}
+		s.visited[n.state] = true
+		if s.affords(n) {
 			s.expand(n)
+		} else if !n.writes {
+			s.hit(n, finding.Unknown, "a value beyond the limit of one trace")
 		}
 	}
 	return s
@@ -89,11 +82,6 @@ func (s *search) follow(n *node) {
 	}
 	if n.anchor == nil || n.anchor.Scope != v.Scope {
 		n.anchor = v
-	}
-	if n.writes && n.effects > 0 {
-		if s.effects++; s.effects > maxEffectNodes {
-			return
-		}
 	}
 	if !s.visited[n.state] {
 		s.pushed++

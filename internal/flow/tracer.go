@@ -23,6 +23,7 @@ type Tracer struct {
 	checks  map[inspection][]check
 	guards  map[*ir.Value]*finding.Guard
 	flags   map[*ir.Value]*finding.Guard
+	fixed   map[*ir.Value]bool
 	nesting int // how many traces are under way, since a guard can need one of its own
 }
 
@@ -34,6 +35,7 @@ func New(prog *program.Program) *Tracer {
 		facts:  map[*ir.Region][]program.Fact{},
 		checks: map[inspection][]check{},
 		guards: map[*ir.Value]*finding.Guard{},
+		fixed:  map[*ir.Value]bool{},
 		flags:  map[*ir.Value]*finding.Guard{},
 	}
 }

@@ -170,7 +170,11 @@ func (s *search) changedElsewhere(n *node, variable *ir.Var, except *ir.Scope) {
 	if things := s.prog.Types(n.value, n.frame); n.want != content && n.path == nil && !slices.ContainsFunc(things, isPlaceholderOrMutable) {
 		return
 	}
-	for _, reference := range s.prog.References(variable) {
+	references := s.prog.Changes
+	if n.want == content {
+		references = s.prog.References
+	}
+	for _, reference := range references(variable) {
 		if reference.Scope != except {
 			s.changedAt(n, reference, n.path)
 		}

@@ -168,13 +168,16 @@ func (s *search) calleeWrites(n *node, call *program.Call) {
 	if n.effects >= limit || n.want != content && n.path == nil && !slices.ContainsFunc(s.prog.Types(n.value, n.frame), isMutable) {
 		return
 	}
+	if !s.mayAssign(n, call.Func) {
+		return
+	}
 	for _, param := range call.Func.Body().Params {
 		if param.Kind >= ir.VarArgs {
 			continue
 		}
 		supplies, _ := call.Supplies(param)
 		for _, supply := range supplies {
-			if rest, ok := n.path.strip(supply.Path...); ok && supply.Value == n.value && s.mayAssign(n, call, param) {
+			if rest, ok := n.path.strip(supply.Path...); ok && supply.Value == n.value {
 				inner := n.again().at(rest)
 				inner.effects++
 				s.effectsOn(inner, call, param)
@@ -183,13 +186,15 @@ func (s *search) calleeWrites(n *node, call *program.Call) {
 	}
 }
 
-// mayAssign spares entering each method of an object whose class never touches the traced field.
-func (s *search) mayAssign(n *node, call *program.Call, param *ir.Param) bool {
-	name, named := n.path.field()
-	if !named || call.Self == nil || param.Index > 0 {
+// mayAssign spares reading a callee whose file never spells the traced field or key.
+func (s *search) mayAssign(n *node, callee *ir.Scope) bool {
+	if !n.path.inside() || n.path.step.IsAny() {
 		return true
 	}
-	return len(s.prog.Fields(call.Self, name)) > 0 || len(s.prog.FileOf(call.Func).Occurrences("setattr")) > 0
+	_, numbered := n.path.step.Index()
+	text := callee.File.Text
+	own := text[callee.Start:callee.End]
+	return numbered || strings.Contains(text, n.path.step.Name()) || strings.Contains(own, "setattr(") || strings.Contains(own, "] = ") || strings.Contains(own, ".update(")
 }
 
 // effectsOn follows what a callee puts into one of its parameters.

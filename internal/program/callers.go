@@ -14,8 +14,29 @@ type spreadKey struct {
 // callerReach is the reach with which the receiver of a possible caller is typed.
 const callerReach = 1
 
+// questionsPerCaller is what reading a caller counts for against maxQuestions.
+const questionsPerCaller = 10
+
 // Callers lists the calls of a function, or those that construct a class.
 func (p *Program) Callers(scope *ir.Scope) []*Call { return p.spreadOf(scope, callerReach).Calls }
+
+// CallerSites estimates, from the text alone, how many places finding a function's callers reads.
+func (p *Program) CallerSites(fn *ir.Scope) int {
+	sites, ok := p.callerSites[fn]
+	if ok {
+		return sites
+	}
+	switch {
+	case fn.Name == "__init__" && fn.Parent.Kind == ir.Class:
+		sites = p.CallerSites(fn.Parent)
+	case fn.Parent.Kind == ir.Class:
+		sites = len(p.attributeOccurrences(fn.Name, p.Family(p.AnySelf(fn))))
+	case fn.Parent.Kind == ir.Module && fn.Parent.Body().Vars[fn.Name] != nil:
+		sites = len(p.possibleReferences(fn.Parent.Body().Vars[fn.Name]))
+	}
+	p.callerSites[fn] = sites
+	return sites
+}
 
 func (p *Program) spreadOf(scope *ir.Scope, reach int) *Spread {
 	key := spreadKey{scope, min(reach, callerReach)}
@@ -28,7 +49,7 @@ func (p *Program) spreadOf(scope *ir.Scope, reach int) *Spread {
 		return found
 	}
 	p.spreads[key] = found
-	asking := p.asking
+	asking, opened := p.asking, p.opened
 	p.asking = nil
 	p.depth++
 	s := p.newSpreader(key.reach, found)
@@ -38,7 +59,7 @@ func (p *Program) spreadOf(scope *ir.Scope, reach int) *Spread {
 		return call.Func != scope && (call.Class == nil || !slices.Contains(p.Ancestors(call.Class), scope))
 	})
 	p.depth--
-	p.asking = asking
+	p.asking, p.opened = asking, opened+len(found.References)*questionsPerCaller
 	return found
 }
 

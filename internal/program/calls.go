@@ -40,7 +40,7 @@ type callKey struct {
 }
 
 // maxFrameDepth is how many calls deep a frame remembers its callers.
-const maxFrameDepth = 3
+const maxFrameDepth = 2
 
 // For gives the frame that a value of scope is evaluated in, seen from c.
 func (c *Call) For(scope *ir.Scope) *Call {

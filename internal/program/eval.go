@@ -8,9 +8,12 @@ import (
 )
 
 // maxReach is how many levels of callers are asked for the type of an argument.
-// A question depends only on the callers found with a smaller reach, so the
+// The callers that it uses are found with no reach at all, so the
 // search for callers never feeds on its own result.
-const maxReach = 3
+const maxReach = 2
+
+// maxTypingCallers is how many callers are worth reading to learn one type.
+const maxTypingCallers = 12
 
 // Types gives the things that v may be, without looking for any callers. The
 // frame, which may be nil, is the call that v's function is running in.
@@ -40,13 +43,34 @@ func (p *Program) eval(v *ir.Value, frame *Call, reach int) Things {
 	case v.Op == ir.OpConst:
 		return p.constant(v.Const, v.Name)
 	}
-	frame = frame.For(v.Scope)
+	if frame = frame.For(v.Scope); frame != nil && !isParameter(v) {
+		// Most values are the same in every call, and working that out once spares a copy for each.
+		if common := p.eval(v, nil, 0); len(common) == 1 && !dependsOnFrame(common[0]) {
+			return common
+		}
+	}
 	if reach > 0 {
 		if nearer := p.eval(v, frame, reach-1); !nearer.Has(Unasked) {
 			return nearer
 		}
 	}
 	return p.solve(question{value: v, frame: frame, reach: reach})
+}
+
+func isParameter(v *ir.Value) bool {
+	return v.Op == ir.OpParam || v.Op == ir.OpBind && v.X != nil && v.X.Op == ir.OpParam
+}
+
+func dependsOnFrame(t *Thing) bool {
+	switch t.Kind {
+	case Unasked, Container, Partial, Generator, Super:
+		return true
+	case Function:
+		return t.Self != nil || t.Scope.Parent.Kind == ir.Function
+	case Class, Instance:
+		return t.Site == nil
+	}
+	return false
 }
 
 func (p *Program) evalAll(values []*ir.Value, frame *Call, reach int) Things {
@@ -166,7 +190,10 @@ func (p *Program) evalParam(param *ir.Param, frame *Call, reach int) Things {
 	if reach == 0 {
 		return p.union(things, p.only(Thing{Kind: Unasked}))
 	}
-	callers := p.spreadOf(param.Func, reach-1).Calls
+	var callers []*Call
+	if p.CallerSites(param.Func) <= maxTypingCallers {
+		callers = p.spreadOf(param.Func, 0).Calls
+	}
 	for _, call := range callers {
 		things = p.union(things, p.argument(call, param, reach-1))
 	}

@@ -77,9 +77,12 @@ func (p *Program) isPackage(dir string) bool {
 
 // importedModule resolves an OpImport. It returns nil for a library.
 func (p *Program) importedModule(v *ir.Value) *ModuleInfo {
-	importer := p.FileOf(v.Scope)
-	name := strings.TrimLeft(v.Name, ".")
-	if dots := len(v.Name) - len(name); dots > 0 {
+	return p.moduleImportedBy(p.FileOf(v.Scope), v.Name)
+}
+
+func (p *Program) moduleImportedBy(importer *source.File, spelled string) *ModuleInfo {
+	name := strings.TrimLeft(spelled, ".")
+	if dots := len(spelled) - len(name); dots > 0 {
 		return p.moduleAt(path.Join(path.Dir(importer.Path), strings.Repeat("../", dots-1), dottedToPath(name)))
 	}
 	return p.findModule(path.Dir(importer.Path), name)

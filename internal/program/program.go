@@ -35,17 +35,19 @@ type Program struct {
 // memos holds every answer that depends on other answers.
 type memos struct {
 	solver
-	calls      map[callKey]*Call
-	classes    map[*ir.Scope]*class
-	globals    map[globalKey][]*ir.Value
-	references map[*ir.Var][]*ir.Value
-	spreads    map[spreadKey]*Spread
-	named      map[string][]*ir.Scope
-	folded     map[*ir.Value]*Thing
-	live       map[*ir.Region]bool
-	uses       map[string]*Spread
-	entrances  map[*ir.Scope][]Entrance
-	mentions   map[string]*mentions
+	calls       map[callKey]*Call
+	classes     map[*ir.Scope]*class
+	globals     map[globalKey][]*ir.Value
+	references  map[*ir.Var][]*ir.Value
+	spreads     map[spreadKey]*Spread
+	callerSites map[*ir.Scope]int
+	possible    map[*ir.Var][]occurrence
+	named       map[string][]*ir.Scope
+	folded      map[*ir.Value]*Thing
+	live        map[*ir.Region]bool
+	uses        map[string]*Spread
+	entrances   map[*ir.Scope][]Entrance
+	mentions    map[string]*mentions
 }
 
 // New prepares to answer questions about project. The cache may be nil.
@@ -76,18 +78,20 @@ func New(project *source.Project, versions *manifest.Index, models *model.Set, c
 // Forget drops every memoized answer. After a panic, some may be half-finished.
 func (p *Program) Forget() {
 	p.memos = memos{
-		solver:     solver{answers: map[question]*answer{}},
-		calls:      map[callKey]*Call{},
-		classes:    map[*ir.Scope]*class{},
-		globals:    map[globalKey][]*ir.Value{},
-		references: map[*ir.Var][]*ir.Value{},
-		spreads:    map[spreadKey]*Spread{},
-		named:      map[string][]*ir.Scope{},
-		folded:     map[*ir.Value]*Thing{},
-		live:       map[*ir.Region]bool{},
-		uses:       map[string]*Spread{},
-		entrances:  map[*ir.Scope][]Entrance{},
-		mentions:   map[string]*mentions{},
+		solver:      solver{answers: map[question]*answer{}},
+		calls:       map[callKey]*Call{},
+		classes:     map[*ir.Scope]*class{},
+		globals:     map[globalKey][]*ir.Value{},
+		references:  map[*ir.Var][]*ir.Value{},
+		spreads:     map[spreadKey]*Spread{},
+		callerSites: map[*ir.Scope]int{},
+		possible:    map[*ir.Var][]occurrence{},
+		named:       map[string][]*ir.Scope{},
+		folded:      map[*ir.Value]*Thing{},
+		live:        map[*ir.Region]bool{},
+		uses:        map[string]*Spread{},
+		entrances:   map[*ir.Scope][]Entrance{},
+		mentions:    map[string]*mentions{},
 	}
 }
 

@@ -10,6 +10,9 @@ import (
 )
 
 func (p *Program) evalCall(site *ir.Value, frame *Call, reach int) Things {
+	if module := p.lazyImport(site); module != nil {
+		return module
+	}
 	var things Things
 	if p.eval(site.X, frame, reach).Has(Unasked) {
 		things = p.only(Thing{Kind: Unasked})
@@ -20,6 +23,17 @@ func (p *Program) evalCall(site *ir.Value, frame *Call, reach int) Things {
 		}
 	}
 	return things
+}
+
+// lazyImport recognises `torch = LazyImport("torch")`, whose proxy no static reading of its body would see through.
+func (p *Program) lazyImport(site *ir.Value) Things {
+	if len(site.Args) == 0 || !strings.HasPrefix(strings.ToLower(strings.TrimLeft(LastName(site.X), "_")), "lazy") {
+		return nil
+	}
+	if name := site.Args[len(site.Args)-1].Value; name.Const == ir.String && p.Models.Knows(firstWord(name.Name)) {
+		return p.moduleThing(nil, name.Name)
+	}
+	return nil
 }
 
 func (p *Program) result(call *Call, reach int) Things {

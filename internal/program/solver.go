@@ -25,15 +25,22 @@ type solver struct {
 	answers map[question]*answer
 	asking  *answer
 	depth   int
+	opened  int // how many questions the outermost one has led to
 }
 
-// maxDepth bounds how many questions may wait on each other.
-const maxDepth = 300
+// Past these bounds, a thing is Unknown.
+const (
+	maxDepth     = 200 // questions that wait on each other
+	maxQuestions = 600 // new questions that one may lead to
+)
 
 func (p *Program) solve(q question) Things {
 	a := p.answers[q]
+	if p.asking == nil {
+		p.opened = 0
+	}
 	if a == nil {
-		if p.depth >= maxDepth {
+		if p.opened++; p.depth >= maxDepth || p.opened > maxQuestions {
 			return p.unknown()
 		}
 		a = &answer{}

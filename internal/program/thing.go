@@ -66,7 +66,7 @@ func (t *Thing) Truthy() bool {
 type Things []*Thing
 
 // maxThings bounds a set, and with it the rounds that a cycle takes to settle.
-const maxThings = 48
+const maxThings = 32
 
 // Has reports whether any of the things is of that kind.
 func (ts Things) Has(kind Kind) bool {
@@ -115,7 +115,7 @@ func (p *Program) each(things Things, step func(*Thing) Things) Things {
 
 // only gives the set that holds just t.
 func (p *Program) only(t Thing) Things {
-	if t.Frame != nil && t.Frame.depth >= maxFrameDepth {
+	if t.Frame != nil && t.Frame.depth > maxFrameDepth {
 		t.Frame = nil
 	}
 	set, ok := p.things[t]

@@ -123,23 +123,75 @@ func (o occurrence) assigned() bool {
 	return false
 }
 
+// mayChange reports whether the word may be assigned, indexed for a store or have a method called.
+func (o occurrence) mayChange() bool {
+	after := o.after()
+	return o.assigned() || strings.HasPrefix(after, ".") || strings.HasPrefix(after, "[")
+}
+
+// annotates reports whether the word is plainly a return annotation, or the whole annotation of a parameter.
+func (o occurrence) annotates() bool {
+	before, after := strings.TrimRight(o.lineBefore(), " "), o.after()
+	name, colon := strings.CutSuffix(before, ":")
+	return strings.HasSuffix(before, "->") || colon && lastWord(name) != "" && after != "" && strings.Contains(",)=|", after[:1]) &&
+		!strings.Contains(before, "{") && !strings.Contains(before, "lambda") && lastWord(name) == strings.ToLower(lastWord(name)) && !strings.Contains(name, ".")
+}
+
 // inImport reports whether the word may follow `import` in an import statement.
 func (o occurrence) inImport() bool {
+	_, ok := o.importHead()
+	return ok
+}
+
+// importedFrom gives the m of `from m import word`.
+func (o occurrence) importedFrom() (string, bool) {
+	head, _ := o.importHead()
+	return fromClause(head)
+}
+
+func fromClause(head string) (string, bool) {
+	start := strings.LastIndex(head, "from ")
+	if start < 0 {
+		return "", false
+	}
+	return strings.Trim(head[start+len("from "):], blank), true
+}
+
+// importHead gives what stands on the line before the `import` that the word follows.
+func (o occurrence) importHead() (string, bool) {
 	text := o.lookBack()
 	for {
 		start := strings.LastIndexByte(text, '\n') + 1
 		line, _, _ := strings.Cut(text[start:], "#")
-		if strings.Contains(line, "import ") || strings.Contains(line, "import(") || strings.Contains(line, "import\t") {
-			return !strings.Contains(line, ")")
+		if keyword := max(strings.LastIndex(line, "import "), strings.LastIndex(line, "import("), strings.LastIndex(line, "import\t")); keyword >= 0 {
+			if start > 1 && text[start-2] == '\\' {
+				return text[strings.LastIndexByte(text[:start-1], '\n')+1 : start+keyword], true
+			}
+			return line[:keyword], !strings.Contains(line[keyword:], ")") && lastWord(line[:keyword]) == ""
 		}
 		if start == 0 || strings.ContainsAny(line, "():=\"'[") {
-			return false
+			return "", false
 		}
 		text = text[:start-1]
 		previous, _, _ := strings.Cut(text[strings.LastIndexByte(text, '\n')+1:], "#")
 		if previous = strings.TrimRight(previous, " \t"); previous != "" && !strings.Contains(",(\\", previous[len(previous)-1:]) {
-			return false
+			return "", false
 		}
+	}
+}
+
+// starImports lists each m of `from m import *`.
+func starImports(file *source.File) []string {
+	var names []string
+	for text := file.Text; ; {
+		before, after, found := strings.Cut(text, "import *")
+		if !found {
+			return names
+		}
+		if name, ok := fromClause(before[strings.LastIndexByte(before, '\n')+1:]); ok {
+			names = append(names, name)
+		}
+		text = after
 	}
 }
 

@@ -1,0 +1,84 @@
+package flow
+
+import "github.com/thawcheck/thawcheck/internal/ir"
+
+// A trace's budget counts steps, so that results never depend on the machine.
+// Where it runs out, the origin is `unknown`, or `file` for a path.
+
+// account is one part of the budget. Every step is charged to the overall
+// account, and to one more if it explores something that seldom pays.
+type account uint8
+
+const (
+	overall account = iota
+	paths           // where a path comes from, once it is known that a file is loaded
+	names           // where a name inside a path comes from
+	guesses         // beyond a wild guess
+	effects         // inside callees, for what they write to their arguments
+	accounts
+)
+
+var (
+	mainSteps = [accounts]int{overall: 6000, paths: 1200, names: 250, guesses: 250, effects: 500}
+	sideSteps = [accounts]int{overall: 400, paths: 40, names: 0, guesses: 40, effects: 60} // for a setting or a guard
+)
+
+const (
+	stepsOnceUnsafe = 400    // what is left to look for more sources once one is found
+	functionSteps   = 8      // the price of reading one more function
+	maxNodes        = 60_000 // bounds a path that never branches, which is otherwise free
+	narrowQueue     = 3
+	maxNesting      = 3
+)
+
+type budget struct {
+	left      [accounts]int
+	functions map[*ir.Scope]bool // those paid for
+	asked     map[*ir.Scope]bool // those whose callers are paid for
+}
+
+func newBudget(side bool) budget {
+	b := budget{mainSteps, map[*ir.Scope]bool{}, map[*ir.Scope]bool{}}
+	if side {
+		b.left = sideSteps
+	}
+	return b
+}
+
+func accountOf(n *node) account {
+	switch {
+	case n.guesses >= wildGuess:
+		return guesses
+	case n.writes && n.effects > 0:
+		return effects
+	case n.picks == PicksName:
+		return names
+	case n.want == content && n.isPath || n.picks != 0:
+		return paths
+	}
+	return overall
+}
+
+// affords charges for expanding n, and reports whether there was anything left.
+func (s *search) affords(n *node) bool {
+	if s.left[overall] <= 0 || s.left[accountOf(n)] <= 0 || n.guesses > maxGuesses || len(s.visited) > maxNodes {
+		return false
+	}
+	steps := 1
+	if !s.functions[n.value.Scope] {
+		s.functions[n.value.Scope] = true
+		steps += functionSteps
+	}
+	s.charge(n, steps)
+	return true
+}
+
+func (s *search) charge(n *node, steps int) {
+	own := accountOf(n)
+	if own != overall {
+		s.left[own] -= steps
+	}
+	if own != overall || s.queue.Len() > narrowQueue {
+		s.left[overall] -= steps
+	}
+}
