@@ -59,10 +59,10 @@ func newEntries(report *finding.Report) []*entry {
 // incidental matches what copies of the same code may differ in.
 var incidental = regexp.MustCompile(`"[^"\n]*"|'[^'\n]*'|#.*|\b\d+\b|\s+`)
 
-// shape is the same for findings that are judged alike and whose paths run
-// through the same code, literals, comments and spacing aside.
+// shape is the same for findings that are judged alike, in functions of one
+// name, and whose paths run through the same code, literals, comments and spacing aside.
 func shape(f *finding.Finding) string {
-	parts := []string{f.Rule.ID, f.Level.String(), string(f.Origin), string(f.Baseline), f.Sink, f.Remedy()}
+	parts := []string{f.Rule.ID, f.Level.String(), string(f.Origin), string(f.Baseline), f.Sink, f.Function, f.Remedy()}
 	for _, guard := range f.Guards {
 		parts = append(parts, fmt.Sprint(guard.Kind, guard.Effective))
 	}
@@ -72,7 +72,7 @@ func shape(f *finding.Finding) string {
 	for _, flow := range f.Flows {
 		parts = append(parts, string(flow.Origin))
 		for _, step := range flow.Steps {
-			parts = append(parts, incidental.ReplaceAllString(cmp.Or(step.Location.Lines, step.Message), ""))
+			parts = append(parts, incidental.ReplaceAllString(cmp.Or(step.Location.Text(), step.Message), ""))
 		}
 	}
 	return strings.Join(parts, "\x00")

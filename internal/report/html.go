@@ -47,7 +47,7 @@ var pageTemplate = sync.OnceValue(func() *template.Template {
 		"join":    strings.Join,
 		"spots":   cut[spot],
 		"entries": cut[*entry],
-		"asked":   cut[subject],
+		"asked":   cut[cell],
 		"copies":  cut[*finding.Finding],
 	}).ParseFS(templates, "page/*.html"))
 })

@@ -89,8 +89,8 @@ func (d *document) questions(questions []question) {
 		d.block("## Questions for the team")
 	}
 	for i, q := range questions {
-		lines := list(q.Subjects, func(s subject) string {
-			return strings.TrimSpace(mdProse(s.Text) + " " + mdSpot(spot{place(s.Location), s.Entry}))
+		lines := list(q.Subjects, func(s cell) string {
+			return strings.TrimSpace(mdProse(s.Text) + "\n" + list(s.Places, mdSpot))
 		})
 		d.block(mdItem(fmt.Sprint(i+1, "."), "**"+q.Text+"** "+q.Stakes+"\n"+lines))
 	}
@@ -169,7 +169,7 @@ func list[T any](items []T, write func(T) string) string {
 	parts := cut(items)
 	var lines []string
 	for _, item := range parts.Shown {
-		lines = append(lines, "- "+write(item))
+		lines = append(lines, mdItem("-", write(item)))
 	}
 	if len(parts.Folded) > 0 {
 		lines = append(lines, fmt.Sprintf("- and %d more", len(parts.Folded)))

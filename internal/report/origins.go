@@ -12,20 +12,20 @@ type originWords struct {
 	stakes     string // why the answer matters
 }
 
-const signatureLowers = "It falls to a note if a keyed signature over the same bytes is checked first, or if an unpickler admits only listed names."
+const signatureLowers = "It falls to a note if a keyed signature over the same bytes is checked first, or if the loader admits only listed classes."
 
 var origins = map[finding.Origin]originWords{
 	finding.ToolResult: {
 		label:      "Tool, sandbox",
 		controller: "Whoever writes the tool's code or steers what it prints. That can be the model, and anyone whose text the model reads.",
-		lowers:     "It falls to a note if an unpickler admits only listed names. A signature helps only if the tool cannot read the key.",
+		lowers:     "It falls to a note if the loader admits only listed classes. A signature helps only if the tool cannot read the key.",
 		question:   "Who can supply or change the code that these tools and sandboxes run?",
 		stakes:     "If a user or the model can, the isolation ends where the host loads the result.",
 	},
 	finding.LLMOutput: {
 		label:      "Model output",
 		controller: "The model, and through it anyone whose text reaches its prompt: users, web pages, documents and tool results.",
-		lowers:     "It falls to a note if an unpickler admits only listed names.",
+		lowers:     "It falls to a note if the loader admits only listed classes.",
 		question:   "Whose text can reach the model's prompt?",
 		stakes:     "Anyone who can write to the prompt can choose these values.",
 	},

@@ -11,14 +11,18 @@ import (
 type question struct {
 	Text     string
 	Stakes   string
-	Subjects []subject
+	Subjects subjects
 }
 
-// subject is one thing that a question is about.
-type subject struct {
-	Text     string
-	Location finding.Location
-	Entry    *entry // the worst that turns on it, if any
+// subjects is what a question is about, each with its places.
+type subjects []cell
+
+func (s *subjects) add(text string, at spot) {
+	i := slices.IndexFunc(*s, func(c cell) bool { return c.Text == text })
+	if i < 0 {
+		i, *s = len(*s), append(*s, cell{Text: text})
+	}
+	(*s)[i].Places = append((*s)[i].Places, at)
 }
 
 // guardQuestions asks what each working guard takes on trust.
@@ -33,9 +37,9 @@ var guardQuestions = []struct {
 
 func (r *review) ask() []question {
 	var questions []question
-	add := func(text, stakes string, subjects []subject) {
-		if text != "" && len(subjects) > 0 {
-			questions = append(questions, question{text, stakes, subjects})
+	add := func(text, stakes string, about subjects) {
+		if text != "" && len(about) > 0 {
+			questions = append(questions, question{text, stakes, about})
 		}
 	}
 	for _, origin := range finding.Origins {
@@ -45,10 +49,10 @@ func (r *review) ask() []question {
 	for _, q := range guardQuestions {
 		add(q.text, q.stakes, r.guarded(q.kind))
 	}
-	var unconfirmed []subject
+	var unconfirmed subjects
 	for _, result := range r.Policy {
 		if result.Status == finding.NeedsPerson {
-			unconfirmed = append(unconfirmed, subject{Text: "`" + result.Key + "`: " + result.Detail})
+			unconfirmed = append(unconfirmed, cell{Text: "`" + result.Key + "`: " + result.Detail})
 		}
 	}
 	add("Do these parts of the policy hold?", "The scan cannot confirm them.", unconfirmed)
@@ -56,45 +60,48 @@ func (r *review) ask() []question {
 }
 
 // sources lists each place at which data of an origin enters.
-func (r *review) sources(origin finding.Origin) []subject {
-	var subjects []subject
+func (r *review) sources(origin finding.Origin) subjects {
+	var about subjects
 	seen := make(map[finding.Location]bool)
 	for _, e := range r.Entries {
+		if e.Origin != origin && !origin.Untrusted() {
+			continue // the answer could not change its rank
+		}
 		for _, flow := range e.Flows {
 			if flow.Origin != origin || len(flow.Steps) == 0 || seen[flow.Steps[0].Location] {
 				continue
 			}
 			start := flow.Steps[0]
 			seen[start.Location] = true
-			subjects = append(subjects, subject{capital(cmp.Or(flow.Source, start.Message)), start.Location, e})
+			about.add(capital(cmp.Or(flow.Source, start.Message)), spot{place(start.Location), e})
 		}
 	}
-	return subjects
+	return about
 }
 
-func (r *review) openEndpoints() []subject {
-	var subjects []subject
+func (r *review) openEndpoints() subjects {
+	var about subjects
 	for _, endpoint := range r.Endpoints {
 		if len(endpoint.Auth) > 0 {
 			continue
 		}
-		s := subject{Text: "`" + cmp.Or(endpoint.Route, endpoint.Handler) + "`", Location: endpoint.Location}
+		at := spot{Place: place(endpoint.Location)}
 		for _, sink := range endpoint.Sinks {
-			s.Entry = cmp.Or(s.Entry, r.EntryAt(sink))
+			at.Entry = cmp.Or(at.Entry, r.EntryAt(sink))
 		}
-		subjects = append(subjects, s)
+		about.add("`"+cmp.Or(endpoint.Route, endpoint.Handler)+"`", at)
 	}
-	return subjects
+	return about
 }
 
 // guarded lists the loads that rely on a kind of guard. It reads the
 // inventory, since their findings are notes and usually hidden.
-func (r *review) guarded(kind finding.GuardKind) []subject {
-	var subjects []subject
+func (r *review) guarded(kind finding.GuardKind) subjects {
+	var about subjects
 	for _, load := range r.Loads {
 		if slices.ContainsFunc(load.Guards, func(g finding.Guard) bool { return g.Kind == kind && g.Effective }) {
-			subjects = append(subjects, subject{"`" + load.Sink + "`", load.Location, r.EntryAt(load.Location)})
+			about.add("`"+load.Sink+"`", r.spots(load.Location)[0])
 		}
 	}
-	return subjects
+	return about
 }

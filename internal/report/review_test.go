@@ -51,7 +51,7 @@ func TestCopiesAreOneEntry(t *testing.T) {
 	var findings []finding.Finding
 	for i := range 125 {
 		f := traced(finding.Download, fmt.Sprint("task", i, "/get.py"), fmt.Sprint("task", i, "/load.py"), "blob")
-		f.Flows[0].Steps[0].Location.Lines = fmt.Sprintf("blob = client.get( 'task%d' )  # copy %d", i, i)
+		f.Flows[0].Steps[0].Location = at("get.py", 1, fmt.Sprintf("blob%d = «client.get( 'task%d' )»", i, i))
 		findings = append(findings, f)
 	}
 	guarded := findings[0]
@@ -152,6 +152,16 @@ func TestDetailDoesNotRepeatGuards(t *testing.T) {
 	e := entry{Finding: &finding.Finding{Message: "It loads `a. b`. A `try` is no guard. It is public.", Guards: []finding.Guard{{Reason: "A `try` is no guard."}, {}}}}
 	if e.Title() != "It loads `a. b`." || e.Detail() != "It is public." {
 		t.Errorf("got %q and %q", e.Title(), e.Detail())
+	}
+}
+
+func TestReadersOfOneWriterShareARow(t *testing.T) {
+	report := reportOf()
+	for i, mismatch := range []string{"", "", "no key", ""} {
+		report.Contracts = append(report.Contracts, finding.Contract{Mismatch: mismatch, Reader: finding.ContractEnd{Location: at("a.py", i+1, "«x»")}})
+	}
+	if rows := newReview(report).pairs().Rows; len(rows) != 2 || rows[0][3].Badge != "differ" || len(rows[1][2].Places) != 3 {
+		t.Errorf("got %+v", rows)
 	}
 }
 

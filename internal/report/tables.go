@@ -65,18 +65,32 @@ func (r *review) Surface() []table {
 	for _, f := range r.Restores {
 		restores.add(cell{Code: f.Function, Places: r.spots(f.Location)}, cell{Text: capital(f.Effect), Places: r.spots(f.Operation)}, cell{Code: string(f.Origin)})
 	}
-	pairs := table{Title: "Writers and readers", Head: []string{"Channel", "Writer", "Reader", "Formats"}}
-	end := func(e finding.ContractEnd) cell {
-		return cell{Text: strings.Join(e.Chain, " → "), Places: r.spots(e.Location)}
-	}
+	return filled(endpoints, restores, r.pairs())
+}
+
+// pairs gives a writer one row for all its readers that are alike, with mismatches first.
+func (r *review) pairs() table {
+	var agreeing, differing [][]cell
+	readers := make(map[string]*cell)
 	for _, c := range r.Contracts {
-		agreement := cell{Badge: "agree"}
-		if c.Mismatch != "" {
-			agreement = cell{Badge: "differ", Text: capital(c.Mismatch)}
+		key := fmt.Sprintf("%q", []any{c.Channel, c.Writer.Location, c.Writer.Chain, c.Reader.Chain, c.Mismatch})
+		if reader := readers[key]; reader != nil {
+			reader.Places = append(reader.Places, r.spots(c.Reader.Location)...)
+			continue
 		}
-		pairs.add(cell{Text: capital(c.Channel)}, end(c.Writer), end(c.Reader), agreement)
+		end := func(e finding.ContractEnd) cell {
+			return cell{Code: strings.Join(e.Chain, " → "), Places: r.spots(e.Location)}
+		}
+		row := []cell{{Text: capital(c.Channel)}, end(c.Writer), end(c.Reader), {Badge: "agree"}}
+		readers[key] = &row[2]
+		if c.Mismatch == "" {
+			agreeing = append(agreeing, row)
+		} else {
+			row[3] = cell{Badge: "differ", Text: capital(c.Mismatch)}
+			differing = append(differing, row)
+		}
 	}
-	return filled(endpoints, restores, pairs)
+	return table{Title: "Writers and readers", Head: []string{"Channel", "Writer", "Readers", "Formats"}, Rows: append(differing, agreeing...)}
 }
 
 // Checks lists the answers about an artifact.

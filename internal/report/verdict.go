@@ -94,7 +94,7 @@ func explainBlockers(blockers []*entry, fixes int) string {
 	case total == 1:
 		return text + "The fix is below."
 	case fixes == 1:
-		return text + "All need the same kind of fix."
+		return text + "They need the same kind of fix."
 	case fixes == total:
 		return text + "The fixes are below."
 	}
