@@ -45,7 +45,7 @@ func Markdown(w io.Writer, report *finding.Report) error {
 	d.questions(r.Questions)
 	var loads []table
 	if len(r.Inventory) > 0 {
-		loads = append(loads, r.LoadTable())
+		loads = append(loads, r.LoadTable().table)
 	}
 	d.section(r, "Interfaces", r.Surface(), noSurface)
 	d.section(r, "Policy and exceptions", r.Decisions(), noDecisions)

@@ -70,6 +70,9 @@ func TestCopiesAreOneEntry(t *testing.T) {
 	if fixes := r.Verdict.Fixes; len(fixes) != 1 || fixes[0].Size() != 127 {
 		t.Errorf("want one fix that removes 127, got %+v", fixes)
 	}
+	if !slices.ContainsFunc(r.LoadTable().Rows, func(row []cell) bool { return len(row[1].Places) >= 124 }) {
+		t.Error("the copies do not share a row of the inventory")
+	}
 	for _, write := range []Writer{HTML, Markdown} {
 		wantInOrder(t, strings.ReplaceAll(written(t, write, r.Report), "<wbr>", ""), "+124 alike", "Same code in", "task99/load.py:17")
 	}

@@ -148,18 +148,32 @@ func (r *review) sinceBaseline() table {
 	return t
 }
 
-// LoadTable is the inventory, in the order of r.Inventory.
-func (r *review) LoadTable() table {
-	t := table{Head: []string{"Verdict", "Load", "Origins", "Guards", "Reason"}}
-	if len(r.Inventory) > 0 {
-		t.Intro = inventory.Tally(r.Inventory) + ". These are all the calls that the scan knows can run code chosen by their input, safe ones too."
+// loadTable is the inventory, in which the copies of one entry share a row.
+type loadTable struct {
+	table
+	Loads [][]inventory.Row // of each row
+}
+
+// LoadTable lists every load, worst first.
+func (r *review) LoadTable() loadTable {
+	t := loadTable{table: table{
+		Head:  []string{"Verdict", "Load", "Origins", "Guards", "Reason"},
+		Intro: inventory.Tally(r.Inventory) + ". A load is a call that can run code chosen by its input.",
+	}}
+	type likeness struct {
+		entry                    *entry
+		verdict, origins, guards string
 	}
-	for _, row := range r.Inventory {
-		t.add(
-			cell{Badge: row.Verdict}, cell{Code: row.Sink, Places: r.spots(row.Location)},
-			cell{Text: cmp.Or(strings.Join(row.OriginNames(), ", "), "–")}, cell{Text: cmp.Or(strings.Join(row.GuardNames(), ", "), "–")},
-			cell{Text: capital(row.Reason)},
-		)
+	rowOf := make(map[likeness]int)
+	for _, load := range r.Inventory {
+		key := likeness{r.EntryAt(load.Location), load.Verdict, strings.Join(load.OriginNames(), ", "), strings.Join(load.GuardNames(), ", ")}
+		i, found := rowOf[key]
+		if !found || key.entry == nil {
+			i, rowOf[key], t.Loads = len(t.Rows), len(t.Rows), append(t.Loads, nil)
+			t.add(cell{Badge: load.Verdict}, cell{Code: load.Sink}, cell{Text: cmp.Or(key.origins, "–")}, cell{Text: cmp.Or(key.guards, "–")}, cell{Text: capital(load.Reason)})
+		}
+		t.Loads[i] = append(t.Loads[i], load)
+		t.Rows[i][1].Places = append(t.Rows[i][1].Places, r.spots(load.Location)...)
 	}
 	return t
 }
