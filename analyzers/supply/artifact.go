@@ -36,6 +36,8 @@ func findPickles(in *pass.Input) []finding.Finding {
 		f := finding.Finding{Rule: artifactRule, Level: finding.Note, Location: finding.Location{Path: path}}
 		if len(verdict.Dangerous) > 0 {
 			f.Level = finding.Error
+		} else if verdict.Unfinished {
+			f.Level = finding.Warning // or padding would hide an error
 		}
 		var sentences []string
 		for _, p := range verdict.Problems {

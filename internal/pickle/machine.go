@@ -3,15 +3,17 @@ package pickle
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/thawcheck/thawcheck/internal/cursor"
 )
 
 const (
 	highestProtocol = 5
-	mostGlobals     = 1000 // and as many again that are dangerous
+	mostGlobals     = 1000      // and as many again that are dangerous
+	mostOpcodes     = 5_000_000 // a checkpoint has about 25 for each tensor
 )
+
+var errTooLong = fmt.Errorf("it has more than %d opcodes", mostOpcodes)
 
 // machine walks one pickle.
 type machine struct {
@@ -27,10 +29,12 @@ type machine struct {
 }
 
 // convincing reports whether what was read before a fault was a pickle.
-func (m *machine) convincing() bool { return m.calls || m.header && m.ops > 2 }
+func (m *machine) convincing() bool {
+	return m.calls || m.header && m.ops > 2 || m.out.ops == mostOpcodes
+}
 
 func (m *machine) run() error {
-	for {
+	for m.out.ops < mostOpcodes {
 		offset := m.in.Offset()
 		code := m.in.Byte()
 		op := opcodes[code]
@@ -49,6 +53,7 @@ func (m *machine) run() error {
 			return nil
 		}
 	}
+	return errTooLong
 }
 
 func (m *machine) step(code byte, arg argument) error {
@@ -176,9 +181,9 @@ func (m *machine) imported(op opcode, arg argument, operands []value) value {
 		g = Global{operands[0].text, operands[1].text}
 	}
 	switch listed := len(m.out.Globals); {
-	case slices.Contains(m.out.Globals, g):
+	case m.out.listed[g]:
 	case listed < mostGlobals, listed < 2*mostGlobals && g.Effect() != "":
-		m.out.Globals = append(m.out.Globals, g)
+		m.out.Globals, m.out.listed[g] = append(m.out.Globals, g), true
 	default:
 		m.out.Partial = true
 	}

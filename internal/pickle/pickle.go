@@ -36,8 +36,9 @@ type Stream struct {
 	Torch    bool     // it is the format that torch.save wrote before zip
 	Err      error    // why the last pickle could not be read to its end
 
-	calls bool // a loader would call something
-	ops   int  // opcodes read
+	listed map[Global]bool
+	calls  bool // a loader would call something
+	ops    int  // opcodes read
 }
 
 // Dangerous returns the Globals that have an Effect.
@@ -53,14 +54,14 @@ const (
 // Read walks the pickles that start at offset. A loader acts on a pickle as it
 // reads, so the names before a fault count.
 func Read(src io.ReaderAt, offset int64) *Stream {
-	s := &Stream{End: offset}
+	s := &Stream{End: offset, listed: map[Global]bool{}}
 	in := cursor.At(src, offset)
 	for {
 		before := *s
 		m := machine{in: in, out: s}
 		if s.Err = m.run(); s.Err != nil {
 			if s.Pickles > 0 && !m.convincing() {
-				before.Trailing = true
+				before.Trailing = !onlyNewline(src, before.End)
 				return &before // whatever follows the last pickle is not one
 			}
 			return s
@@ -68,7 +69,7 @@ func Read(src io.ReaderAt, offset int64) *Stream {
 		if s.Pickles++; s.Pickles == 1 && in.Offset()-offset < 32 {
 			s.Torch = bytes.HasSuffix(cursor.At(src, offset).Bytes(int(in.Offset()-offset)), []byte(torchMagic))
 		}
-		s.End, s.Trailing = in.Offset(), in.More() && !onlyNewline(src, in.Offset())
+		s.End, s.Trailing = in.Offset(), in.More()
 		if !s.Trailing || s.Torch && s.Pickles == torchPickles {
 			return s
 		}
@@ -80,7 +81,7 @@ func Read(src io.ReaderAt, offset int64) *Stream {
 // so a word list can start like one.
 func (s *Stream) IsPickle() bool {
 	switch {
-	case s.calls, s.Pickles > 0 && (s.Protocol >= 2 || len(s.Dangerous()) > 0):
+	case s.calls, s.ops == mostOpcodes, s.Pickles > 0 && (s.Protocol >= 2 || len(s.Dangerous()) > 0):
 		return true
 	case s.Protocol >= 2:
 		return s.ops > 2 || errors.Is(s.Err, cursor.ErrTruncated)

@@ -85,6 +85,14 @@ func TestDamagedPicklesKeepTheirNames(t *testing.T) {
 	}
 }
 
+func TestPaddingNeverPassesForText(t *testing.T) {
+	for _, padding := range []string{"N0", "N."} {
+		if s := read(strings.Repeat(padding, mostOpcodes/2) + "cmath\nsin\n."); !s.IsPickle() || !errors.Is(s.Err, errTooLong) {
+			t.Errorf("%s: got %+v", padding, s)
+		}
+	}
+}
+
 func TestLookAlikesAreNotPickles(t *testing.T) {
 	for _, data := range []string{
 		"", "cat\ndog\nbird\n", "cos\nsin\ntan\n", "import os\nimport sys\n", "N. B. this is prose", "(c) 2020",

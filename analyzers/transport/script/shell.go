@@ -112,6 +112,9 @@ func unquote(t text) text {
 	}))
 }
 
+// unquotedCode matches a command as a process list shows it, with its quotes gone.
+var unquotedCode = regexp.MustCompile(`^` + interpreter + options + ` -c +((?:import|from) )`)
+
 // inShellFile reads the file whole, then each telling line alone. In a log of
 // commands, one stray quote would otherwise hide all that follows it.
 func inShellFile(content string, offsets []int) []script {
@@ -136,6 +139,9 @@ func inShellFile(content string, offsets []int) []script {
 			line = line.slice(m[0], len(line.s)) // drop a prompt or a timestamp
 		}
 		scripts = append(scripts, inShell(line, 0)...)
+		if m := unquotedCode.FindStringSubmatchIndex(line.s); m != nil {
+			scripts = append(scripts, script{line.slice(m[2], len(line.s)), Command})
+		}
 	}
 	return scripts
 }

@@ -106,7 +106,7 @@ const (
 	quickBudget  = 16 << 20
 )
 
-var errBomb = errors.New("unpacks to far more than its own size, as a decompression bomb does")
+var errBomb = errors.New("it unpacks to far more than its own size")
 
 // budget is how many more bytes may be unpacked from one file.
 type budget struct {

@@ -37,6 +37,7 @@ type Verdict struct {
 	Unidentified bool   // nothing is known of it; that is its only problem
 	Problems     []Problem
 	Dangerous    []pickle.Global // named by its pickles
+	Unfinished   bool            // one of its pickles may name more
 	Config       bool            // it is or holds settings, which were read
 	External     []string        // files that hold its raw tensors, relative to its folder
 }
@@ -135,7 +136,7 @@ func (x *inspection) explain(b *blob, kind string, err error) bool {
 	switch {
 	case errors.Is(b.err, errBomb), errors.Is(err, errBomb):
 		if !x.budget.reported {
-			x.fail(b, "%v", errBomb)
+			x.fail(b, "looks like a decompression bomb: %v", errBomb)
 		}
 		x.budget.reported = true
 	case b.err != nil:

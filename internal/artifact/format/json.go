@@ -8,7 +8,7 @@ import (
 )
 
 const (
-	deepestConfig = 500
+	deepestConfig = 200
 	longestKey    = 100
 )
 

@@ -1,6 +1,7 @@
 package format
 
 import (
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -22,11 +23,14 @@ func (x *inspection) reportPickle(b *blob, stream *pickle.Stream) string {
 		kind, protocol = "joblib file", "pickle "+protocol
 	}
 	predicate := fmt.Sprintf("is a %s (%s) that %s", kind, protocol, Names(stream))
-	if stream.Err != nil {
+	if errors.Is(stream.Err, errBomb) && x.picklesOnly {
+		predicate += ". It may name more, since a scan unpacks only its start"
+	} else if stream.Err != nil {
 		predicate += fmt.Sprintf(". It may name more, since reading stopped: %v", plainly(stream.Err))
 	} else if stream.Partial {
 		predicate += ". It names more than could be kept"
 	}
+	x.Unfinished = x.Unfinished || stream.Err != nil || stream.Partial
 	x.Dangerous = append(x.Dangerous, stream.Dangerous()...)
 	x.report(b, NotData, 0, predicate)
 	return kind

@@ -1,0 +1,2 @@
+class CustomModel:
+    """Stands in for code that comes with a model."""
