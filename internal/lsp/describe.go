@@ -85,7 +85,12 @@ var markdown = style{
 }
 
 func (o origin) explain(f *finding.Finding, s style) string {
-	paragraphs := []string{s.strong(f.Rule.ID) + ": " + s.text(f.Rule.Summary), s.text(f.Message)}
+	// The fix comes early, since some editors show the message and the path just above.
+	paragraphs := []string{
+		s.strong(f.Rule.ID) + ": " + s.text(f.Rule.Summary),
+		s.strong("Fix") + ": " + s.text(f.Remedy()),
+		s.text(f.Message),
+	}
 	if len(f.Flows) > 0 {
 		var steps []string
 		for i, step := range f.Flows[0].Steps {
@@ -99,10 +104,7 @@ func (o origin) explain(f *finding.Finding, s style) string {
 			paragraphs = append(paragraphs, s.text(guard.Reason))
 		}
 	}
-	return strings.Join(append(paragraphs,
-		s.strong("Fix")+": "+s.text(f.Remedy()),
-		s.text("More: `thawcheck explain "+f.Rule.ID+"`"),
-	), "\n\n")
+	return strings.Join(append(paragraphs, s.text("More: `thawcheck explain "+f.Rule.ID+"`")), "\n\n")
 }
 
 var (

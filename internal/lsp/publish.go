@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/render"
@@ -102,7 +103,9 @@ func addFailure(results map[string]result, t target, snap *snapshot, failure err
 func (s *scanner) tellFailure(ctx context.Context, t target) {
 	p, message := s.projects[t], ""
 	if p.failure != nil {
-		message = fmt.Sprintf("thawcheck cannot check %s: %s", render.Visible(filepath.Base(t.spelled)), oneLine(p.failure))
+		// A pop-up shows one short line, which an absolute path would fill.
+		cause := strings.TrimPrefix(oneLine(p.failure), t.path+string(filepath.Separator))
+		message = fmt.Sprintf("thawcheck cannot check %s: %s", render.Visible(filepath.Base(t.spelled)), cause)
 	}
 	if message != "" && message != p.toldFailure {
 		s.notify(ctx, "window/showMessage", messageParams{severityError, withoutLinks(message)})
