@@ -4,16 +4,26 @@ import (
 	"context"
 	"fmt"
 	"os"
+	"runtime"
 	"runtime/debug"
 	"runtime/pprof"
 )
 
-// tuneCollector suits the collector to a short run in which most of what is
-// allocated stays alive. GOGC and GOMEMLIMIT still win.
+const firstCollection = 128 << 20 // bytes
+
+// tuneCollector puts off the first collection. Nearly all that a scan allocates
+// stays alive, so early ones free nothing, and most scans end before this one.
+// GOGC and GOMEMLIMIT still win.
 func tuneCollector(getenv func(string) string) {
-	if getenv("GOGC") == "" && getenv("GOMEMLIMIT") == "" {
-		debug.SetGCPercent(200)
+	if getenv("GOGC") != "" || getenv("GOMEMLIMIT") != "" {
+		return
 	}
+	percent, limit := debug.SetGCPercent(-1), debug.SetMemoryLimit(firstCollection)
+	// The first collection finds this object dead, which restores the usual pace.
+	runtime.AddCleanup(new([64]byte), func(struct{}) {
+		debug.SetGCPercent(percent)
+		debug.SetMemoryLimit(limit)
+	}, struct{}{})
 }
 
 // startProfile records a CPU profile until stop is called, if THAWCHECK_CPUPROFILE names a file.

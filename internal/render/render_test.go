@@ -144,6 +144,15 @@ func TestLongPathKeepsBothEnds(t *testing.T) {
 	}
 }
 
+func TestManyFindingsAreSummedByRule(t *testing.T) {
+	report := findingtest.Report()
+	report.Findings = slices.Repeat(report.Findings, 5)
+	want := "\n 5  error[deserialize-tool-result]\n 5  warning[deserialize-file]\n 5  note[code-capable-artifact]\n\n"
+	if got := text(Style{}).of(t, report); !strings.Contains(got, want) {
+		t.Error(got)
+	}
+}
+
 func TestClosing(t *testing.T) {
 	old := finding.Evidence{Findings: []finding.Finding{{Baseline: finding.Unchanged}}}
 	for want, report := range map[string]finding.Report{

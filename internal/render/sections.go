@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -43,6 +44,25 @@ func (p *printer) list(indent int, items []string) {
 	}
 	if left := len(items) - maxListed; left > 0 {
 		p.line(spaces(indent), fmt.Sprintf("- and %d more; --format json lists them all", left))
+	}
+}
+
+// byRule sums up more findings than a reader can keep in mind, worst first.
+func (p *printer) byRule(report *finding.Report) {
+	fresh := report.Fresh()
+	if len(fresh) <= maxListed {
+		return
+	}
+	counts := map[string]int{}
+	for i := range fresh {
+		counts[heading(&fresh[i])]++
+	}
+	digits := len(grouped(len(fresh)))
+	slices.SortFunc(fresh, func(a, b finding.Finding) int {
+		return cmp.Or(cmp.Compare(b.Level, a.Level), cmp.Compare(a.Rule.ID, b.Rule.ID))
+	})
+	for _, f := range slices.CompactFunc(fresh, func(a, b finding.Finding) bool { return a.Level == b.Level && a.Rule == b.Rule }) {
+		p.line(fmt.Sprintf("%*s  ", digits, grouped(counts[heading(&f)])), p.paint(levelInks[f.Level], heading(&f)))
 	}
 }
 

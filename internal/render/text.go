@@ -18,7 +18,7 @@ func Text(w io.Writer, report *finding.Report, style Style) error {
 		p.finding(&f)
 		p.line()
 	}
-	for _, section := range []func(*finding.Report){p.answers, p.policy, p.gaps} {
+	for _, section := range []func(*finding.Report){p.byRule, p.answers, p.policy, p.gaps} {
 		before := p.out.Len()
 		if section(report); p.out.Len() > before {
 			p.line()

@@ -48,11 +48,11 @@ func onePerCall(candidates []finding.Finding, level finding.Level) []finding.Fin
 	return results
 }
 
-// addsTo is false when other only says that a trace of the same call ran out.
+// addsTo is false when other only says that the same load may also read a
+// plain file, or that one of its traces ran out.
 func addsTo(best, other finding.Finding) bool {
-	untraced := other.Origin == finding.Parameter || other.Origin == finding.Unknown
 	sameKind := other.Rule == best.Rule || isDeserialize(best) && isDeserialize(other)
-	return !untraced || !sameKind
+	return !sameKind || other.Origin == best.Origin || other.Origin.Untrusted()
 }
 
 func merge(best finding.Finding, others []finding.Finding) finding.Finding {

@@ -1,0 +1,20 @@
+package main
+
+import (
+	"runtime"
+	"runtime/debug"
+	"testing"
+)
+
+func TestFirstCollectionLiftsTheMemoryLimit(t *testing.T) {
+	limit := func() int64 { return debug.SetMemoryLimit(-1) }
+	usual := limit()
+	runtime.GC() // so that none is under way
+	tuneCollector(func(string) string { return "" })
+	if got := limit(); got != firstCollection {
+		t.Errorf("the limit is %d", got)
+	}
+	for limit() != usual { // the test times out if this never holds
+		runtime.GC()
+	}
+}
