@@ -24,6 +24,7 @@ type File struct {
 
 	linesOnce  sync.Once
 	lineStarts []int
+	derived    sync.Map
 }
 
 // Locate maps a range of Text to the file as it is saved.

@@ -21,6 +21,11 @@ func (f *File) Occurrences(word string) []int {
 	if word == "" || f.lacks(word) {
 		return nil
 	}
+	type wordKey string
+	return slices.Clone(Derive(f, wordKey(word), func() []int { return f.findAll(word) }))
+}
+
+func (f *File) findAll(word string) []int {
 	var offsets []int
 	for at := findWord(f.Text, word, 0); at >= 0; at = findWord(f.Text, word, at+len(word)) {
 		offsets = append(offsets, at)
