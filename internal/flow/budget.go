@@ -19,8 +19,9 @@ const (
 )
 
 var (
-	mainSteps = [accounts]int{overall: 6000, paths: 1200, names: 250, guesses: 250, effects: 500}
-	sideSteps = [accounts]int{overall: 400, paths: 40, names: 0, guesses: 40, effects: 60} // for a setting or a guard
+	mainSteps  = [accounts]int{overall: 4000, paths: 900, names: 200, guesses: 200, effects: 400}
+	shortSteps = [accounts]int{overall: 900, paths: 200, names: 40, guesses: 60, effects: 60}
+	sideSteps  = [accounts]int{overall: 400, paths: 40, names: 0, guesses: 40, effects: 60} // for a setting or a guard
 )
 
 const (
@@ -33,27 +34,31 @@ const (
 
 type budget struct {
 	left      [accounts]int
+	thrifty   bool               // even the overall account does not pay for more callers than it can afford
 	functions map[*ir.Scope]bool // those paid for
 	asked     map[*ir.Scope]bool // those whose callers are paid for
 }
 
-func newBudget(side bool) budget {
-	b := budget{mainSteps, map[*ir.Scope]bool{}, map[*ir.Scope]bool{}}
-	if side {
+func newBudget(side, short bool) budget {
+	b := budget{mainSteps, side || short, map[*ir.Scope]bool{}, map[*ir.Scope]bool{}}
+	switch {
+	case side:
 		b.left = sideSteps
+	case short:
+		b.left = shortSteps
 	}
 	return b
 }
 
 func accountOf(n *node) account {
 	switch {
-	case n.guesses >= wildGuess:
+	case n.guesses >= wildGuess || n.doubtful && !n.writes:
 		return guesses
 	case n.writes && n.effects > 0:
 		return effects
 	case n.picks == PicksName:
 		return names
-	case n.want == content && n.isPath || n.picks != 0:
+	case n.want == content && n.isPath || n.picks != 0 || n.filed:
 		return paths
 	}
 	return overall

@@ -52,7 +52,7 @@ func (s *search) result(n *node, call *program.Call) {
 		} else {
 			s.hit(n, finding.Constant, "the result of "+quote(call.Label()))
 		}
-	case isModelled(call):
+	case isModelled(call) && !borrowsModel(call):
 		for _, pass := range call.Passes() {
 			if program.ToResult(pass) {
 				s.pass(n, call, pass)
@@ -71,6 +71,12 @@ func (s *search) result(n *node, call *program.Call) {
 func isModelled(call *program.Call) bool {
 	return call.Facts != nil && (len(call.Facts.Passes) > 0 ||
 		slices.ContainsFunc(call.Facts.Callbacks, func(c *model.Callback) bool { return c.To.Role == model.Result }))
+}
+
+// borrowsModel reports whether a call only shares its name with a method that
+// returns nothing, as `client.put(url)` does with a queue's.
+func borrowsModel(call *program.Call) bool {
+	return !call.Exact && len(call.Facts.Callbacks) == 0 && !slices.ContainsFunc(call.Passes(), program.ToResult)
 }
 
 // callSource ends the trace at a call that brings in outside data, or at the part of its result that does.
@@ -187,7 +193,15 @@ func (s *search) pass(n *node, call *program.Call, pass *model.Pass) {
 	if pass.Verifies && n.guard == nil {
 		n.guard = s.guardAt(call.Site, finding.Signature, quote(call.Label())+" rejects data that lacks a valid signature.")
 	}
+	n.filed = n.filed && pass.Decodes == ""
 	switch {
+	case n.filed && pass.Encodes == "json": // whatever the data is, the file is JSON
+	case pass.Kind == model.Keeps && n.want == content && listsFolder(pass):
+		pattern := program.AnyFile
+		if steps := s.fileSteps(call.AllArgs(), "/", n.frame); len(steps) > 0 {
+			pattern = steps[len(steps)-1]
+		}
+		s.supplies(n.again().at(s.prepend(n.path.files(), pattern)), supplies, Hop{})
 	case pass.Kind == model.Keeps:
 		s.supplies(n, supplies, Hop{})
 	case pass.Kind == model.Serializes:

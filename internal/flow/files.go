@@ -1,6 +1,8 @@
 package flow
 
 import (
+	pathpkg "path"
+	"slices"
 	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
@@ -17,6 +19,11 @@ func (s *search) opened(n *node, paths []program.Supply) {
 	n = n.again().at(nil)
 	n.want, n.isPath = content, true
 	s.supplies(n, paths, Hop{})
+}
+
+// listsFolder reports whether a pass turns one path into many, as Path.glob does.
+func listsFolder(pass *model.Pass) bool {
+	return program.ToResult(pass) && len(pass.To.Path) > 0 && pass.From[0].Role == model.Receiver && len(pass.From[0].Path) == 0
 }
 
 // rewrittenPath follows a path through a modelled call.
@@ -84,10 +91,7 @@ func (s *search) fileSteps(pieces []program.Supply, separator string, frame *pro
 	}
 	var steps []program.Step
 	for name := range strings.SplitSeq(spelled.String(), "/") {
-		switch {
-		case strings.Contains(name, "*"):
-			steps = append(steps, program.AnyFile)
-		case name != "" && name != ".":
+		if name != "" && name != "." {
 			steps = append(steps, program.Step("/"+name))
 		}
 	}
@@ -107,15 +111,29 @@ func (s *search) literalPath(n *node) {
 	n = n.again()
 	n.isPath = true
 	s.hit(n, finding.Constant, "a file")
-	// A bare folder such as "/tmp" is shared by chance, so the file's name must be known.
-	if n.path != nil && n.path.step.IsAny() || n.path.inside() || len(strings.Trim(text, "./~")) < 3 {
+	// Files of unknown name in a folder that every program uses are the same only by chance.
+	if n.path.inside() || len(strings.Trim(text, "./~")) < 3 || n.path != nil && n.path.step.IsAny() && slices.Contains(sharedFolders, strings.TrimRight(text, "/")) {
 		return
 	}
-	for _, other := range s.prog.EqualLiterals(n.value) {
-		if other.Scope == n.value.Scope && ir.MayPrecede(other, n.anchor) {
-			s.follow(n.to(other).writing())
-		} else if other.Scope != n.value.Scope && strings.ContainsAny(text, "./") {
-			s.follow(n.to(other).anywhere().guessed(fairGuess).writing())
+	s.spelledAlike(n, text, n.path)
+	if folder, name := pathpkg.Split(strings.TrimRight(text, "/")); len(strings.Trim(folder, "./~")) >= 3 && name != "" {
+		s.spelledAlike(n, strings.TrimRight(folder, "/"), s.prepend(n.path, program.Step("/"+name)))
+	}
+}
+
+var sharedFolders = []string{"/tmp", "/var/tmp", "tmp"}
+
+// spelledAlike follows the writes through other literals with the given text.
+func (s *search) spelledAlike(n *node, text string, p *path) {
+	for _, other := range s.prog.Literals(text, n.value.Scope) {
+		switch next := n.to(other).at(p).writing(); {
+		case other == n.value:
+		case other.Scope == n.value.Scope && other.Scope.Kind == ir.Function:
+			if ir.MayPrecede(other, n.anchor) {
+				s.follow(next)
+			}
+		case other.Scope.File == n.value.Scope.File || strings.ContainsAny(text, "./"):
+			s.follow(next.anywhere().guessed(fairGuess))
 		}
 	}
 }
@@ -159,14 +177,18 @@ func (s *search) extendedPath(n *node, longer *ir.Value, pieces []program.Supply
 		return
 	}
 	steps := s.fileSteps(pieces[1:], separator, n.frame)
-	if rest, ok := n.path.strip(steps...); ok {
-		next := n.to(longer).at(rest).writing()
-		// Two names that are not both known are the same only by chance.
-		for p, i := n.path, 0; p != nil && i < len(steps); p, i = p.rest, i+1 {
-			next.doubtful = next.doubtful || p.step.IsAny() != steps[i].IsAny()
+	rest, doubtful := n.path, n.doubtful
+	for _, step := range steps {
+		if rest == nil || !rest.step.Overlaps(step) {
+			return
 		}
-		s.follow(next)
+		// A name that is not known is the wanted one only by chance.
+		doubtful = doubtful || rest.step != step && !rest.step.IsAny() || step == program.AnyFile && n.effects > 0
+		rest = rest.rest
 	}
+	next := n.to(longer).at(rest).writing()
+	next.doubtful = doubtful
+	s.follow(next)
 }
 
 // mentioned follows a list or a text that holds the path, as a command does.
@@ -190,9 +212,9 @@ func (s *search) pathGiven(n *node, call *program.Call, pass *model.Pass) {
 	case model.Joins:
 		s.extendedPath(n, call.Site, supplies, "/")
 	case model.Opens:
-		if n.path == nil {
-			stream := n.to(call.Site).writing().by(Hop{Kind: Written, At: call.Site, Call: call})
-			stream.want, stream.isPath = data, false
+		if n.path == nil || n.path.step == program.AnyFile && n.path.rest == nil {
+			stream := n.to(call.Site).at(nil).writing().by(Hop{Kind: Written, At: call.Site, Call: call})
+			stream.want, stream.isPath, stream.filed = data, false, true
 			s.follow(stream)
 		}
 	case model.Keeps, model.Derives:

@@ -86,6 +86,15 @@ func (s *search) trace() *Trace {
 		}
 		return 1
 	}
+	solid := slices.ContainsFunc(s.hits, func(w *Witness) bool {
+		return w.Origin.Untrusted() && w.Sure() && w.Guard == nil && w.node.guesses < wildGuess
+	})
+	for _, w := range s.hits {
+		w.Doubtful = w.Doubtful || solid && w.node.guesses >= wildGuess
+		if w.Origin == finding.File && w.Source == nil && !w.Shipped {
+			w.What = w.fileName()
+		}
+	}
 	slices.SortStableFunc(s.hits, func(a, b *Witness) int {
 		return cmp.Or(
 			cmp.Compare(a.Origin.Rank(), b.Origin.Rank()),

@@ -21,6 +21,7 @@ type mode struct {
 	isPath   bool  // with content: the value is known to be a path, not a stream
 	picks    Picks // the value only chooses the file that is loaded
 	indirect bool  // and does so from inside some other data
+	filed    bool  // the data is written to the file that is loaded, and not decoded since
 	doubtful bool
 	writes   bool // look forward from the value, for what is put into it
 }

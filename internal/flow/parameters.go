@@ -37,7 +37,7 @@ func (s *search) anyCaller(n *node) {
 	called := false
 	// A helper with hundreds of callers is not worth reading them all for a side question.
 	price := s.prog.CallerSites(param.Func) * functionSteps / 2
-	if own := accountOf(n); price > s.left[own] && (own != overall || s.nesting > 1) {
+	if own := accountOf(n); price > s.left[own] && (own != overall || s.thrifty) {
 		s.hit(n, finding.Unknown, "a value beyond the limit of one trace")
 		return
 	}
@@ -45,6 +45,7 @@ func (s *search) anyCaller(n *node) {
 		s.asked[param.Func] = true
 		s.charge(n, price)
 	}
+	framework := len(s.prog.Entrances(param.Func)) > 0
 	for _, entrance := range s.prog.Entrances(param.Func) {
 		if entrance.Feeds(param) {
 			s.source(n, entrance.Source)
@@ -57,7 +58,11 @@ func (s *search) anyCaller(n *node) {
 			called = called || !encloses(param.Func, call.Site.Scope)
 		}
 	}
-	if !called {
+	switch {
+	case called:
+	case framework && param.Default != nil && param.Default.Op == ir.OpCall: // injected, as by Depends(f)
+		s.follow(n.to(param.Default).anywhere())
+	default:
 		s.uncalled(n)
 	}
 }

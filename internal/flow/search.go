@@ -40,7 +40,7 @@ type entryKey struct {
 }
 
 func (t *Tracer) search(q Query, start mode) *search {
-	s := &search{Tracer: t, visited: map[state]bool{}, entries: map[entryKey]*entry{}, found: map[hitKey]bool{}, budget: newBudget(t.nesting > 0 || start.want == identity)}
+	s := &search{Tracer: t, visited: map[state]bool{}, entries: map[entryKey]*entry{}, found: map[hitKey]bool{}, budget: newBudget(t.nesting > 0 || start.want == identity, q.Short)}
 	if len(q.Inputs) == 0 {
 		return s
 	}

@@ -2,7 +2,8 @@ package flow
 
 import (
 	"fmt"
-	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/ir"
@@ -17,14 +18,22 @@ const maxSteps = 24
 func (w *Witness) Flow(last finding.Step) finding.Flow {
 	prog := w.tracer.prog
 	steps := []finding.Step{{Location: prog.Locate(w.Start()), Message: w.What}}
-	for _, hop := range w.Hops() {
-		message := hop.describe()
-		if message == "" {
-			continue
+	filler := false // the last step only shows where a result lands, and gives way to a better one on its line
+	add := func(at *ir.Value, message string, fills bool) {
+		step := finding.Step{Location: prog.Locate(at), Message: message}
+		if filler && sameLine(step, steps[len(steps)-1]) {
+			steps, filler = steps[:len(steps)-1], false
 		}
-		step := finding.Step{Location: prog.Locate(hop.At), Message: message}
 		if !sameLine(step, steps[len(steps)-1]) && !sameLine(step, last) {
-			steps = append(steps, step)
+			steps, filler = append(steps, step), fills
+		}
+	}
+	for _, hop := range w.Hops() {
+		if message := hop.describe(); message != "" {
+			add(hop.At, message, false)
+		}
+		if hop.Kind == Returned && hop.Call.Site.Scope.File != hop.At.Scope.File {
+			add(hop.Call.Site, "received from "+quote(hop.Call.Label()), true)
 		}
 	}
 	if left := len(steps) - maxSteps; left > 0 {
@@ -82,8 +91,9 @@ func (h Hop) describePass() string {
 
 // Sentence starts a sentence with a noun phrase.
 func Sentence(phrase string) string {
-	if phrase == "" {
+	first, size := utf8.DecodeRuneInString(phrase)
+	if size == 0 {
 		return ""
 	}
-	return strings.ToUpper(phrase[:1]) + phrase[1:]
+	return string(unicode.ToUpper(first)) + phrase[size:]
 }

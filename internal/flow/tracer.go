@@ -45,6 +45,7 @@ type Query struct {
 	Inputs []program.Supply
 	Frame  *program.Call // the call that the inputs' function runs in; nil for any
 	Use    *ir.Value     // where the data is used, which guards must precede; nil for the input itself
+	Short  bool          // spend little, for a rule that traces many ordinary values
 	Form   model.Form    // Path asks for the content of the file that the input names
 }
 

@@ -29,10 +29,11 @@ type Witness struct {
 	Picks    Picks
 	Guard    *finding.Guard // the guard that covers this path, if any
 
-	tracer *Tracer
-	node   *node
-	start  *ir.Value
-	route  []*node
+	tracer  *Tracer
+	node    *node
+	start   *ir.Value
+	route   []*node
+	skipped []*node // those before start
 }
 
 // Sure reports whether the path shows the origin's data arriving, or choosing the file freely.
@@ -97,8 +98,22 @@ func (w *Witness) nodes() []*node {
 			first = len(w.route) - 1
 		}
 	}
-	w.route = w.route[max(first, 0):]
+	w.skipped, w.route = w.route[:max(first, 0)], w.route[max(first, 0):]
 	return w.route
+}
+
+// fileName describes the file at which a witness starts by the expression that names it.
+func (w *Witness) fileName() string {
+	start := w.Start()
+	for _, n := range slices.Backward(w.skipped) {
+		if n.value != start {
+			if name := program.Describe(n.value); name != "..." {
+				return "the file " + quote(name)
+			}
+			break
+		}
+	}
+	return "a file"
 }
 
 // Start gives the value at which the data enters.

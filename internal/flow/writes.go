@@ -153,7 +153,7 @@ func (s *search) modelledWrites(n *node, call *program.Call) {
 			written := n.to(call.Site)
 			if toFile {
 				written.at(nil).by(Hop{Kind: Written, At: call.Site, Call: call})
-				written.want, written.isPath = data, false
+				written.want, written.isPath, written.filed = data, false, true
 			}
 			s.pass(written, call, pass)
 		}

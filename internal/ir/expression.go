@@ -267,8 +267,11 @@ func (l *lowerer) comparison(n *syntax.Node) *Value {
 func (l *lowerer) yield(n *syntax.Node) *Value {
 	value := l.optional(n.Children, 0)
 	var operands []Arg
-	if value != nil && n.Children[0].Operator() != "" {
+	if value != nil {
+		// What drives a coroutine answers each yielded task with its result.
 		operands = l.oneArg(Arg{Value: value})
+	}
+	if value != nil && n.Children[0].Operator() != "" {
 		value = l.emit(OpElement, n.Children[0].Span, value, nil)
 	}
 	l.body.Yields = append(l.body.Yields, l.emit(OpYield, n.Span, value, nil))

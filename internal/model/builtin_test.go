@@ -71,7 +71,7 @@ func TestEveryPatternCanBeReached(t *testing.T) {
 	set := new(Set)
 	eachBuiltin(t, func(b *builtin, f *file) {
 		for _, row := range f.facts.rows() {
-			if canonical := set.Canonical(instance(row.pattern)); !matches(row.pattern, canonical) {
+			if canonical := set.Canonical(instance(row.pattern)); !Matches(row.pattern, canonical) {
 				t.Errorf("%s: %s is hidden by an alias that gives %s", b.path, row.pattern, canonical)
 			}
 			if target := row.value.Returns; target != "" && set.Canonical(target) != target {

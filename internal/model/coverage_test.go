@@ -41,7 +41,7 @@ func TestEveryEntryIsInItsFixture(t *testing.T) {
 		words := regexp.MustCompile(`\w+`).FindAllString(string(text), -1)
 		used := func(pattern string) bool {
 			pattern, _, _ = strings.Cut(pattern, ".__") // a special method is not written out
-			return slices.ContainsFunc(words, func(word string) bool { return matches(lastWord(pattern), word) })
+			return slices.ContainsFunc(words, func(word string) bool { return Matches(lastWord(pattern), word) })
 		}
 		for _, patterns := range entries(f) {
 			if !slices.ContainsFunc(patterns, used) {

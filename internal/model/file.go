@@ -84,7 +84,7 @@ func (r *fileReader) names(node ast.Node) []string {
 }
 
 func coveredBy(packages []string, word string) bool {
-	return slices.ContainsFunc(packages, func(p string) bool { return matches(p, word) })
+	return slices.ContainsFunc(packages, func(p string) bool { return Matches(p, word) })
 }
 
 // members reads the names of things inside modules.

@@ -84,8 +84,8 @@ func TestMatches(t *testing.T) {
 		"a.*.c a.b.c": true, "a.*.c a.c": false, "a.*.c a.b.b.c": false, "a.B*.c a.Big.c": true,
 		"a.**.c a.c": true, "a.**.c a.b.b.c": true, "a.**.c ab.c": false, "**.c a.b.c": true, "a.b a.b.c": false,
 	} {
-		if pattern, name, _ := strings.Cut(text, " "); matches(pattern, name) != want {
-			t.Errorf("matches(%q, %q) = %v", pattern, name, !want)
+		if pattern, name, _ := strings.Cut(text, " "); Matches(pattern, name) != want {
+			t.Errorf("Matches(%q, %q) = %v", pattern, name, !want)
 		}
 	}
 }

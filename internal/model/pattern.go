@@ -111,9 +111,9 @@ func isIdentifier(word string) bool {
 
 func isWild(pattern string) bool { return strings.Contains(pattern, "*") }
 
-// matches reports whether name fits a pattern in which "*" stands for any part
+// Matches reports whether name fits a pattern in which "*" stands for any part
 // of one word and "**" for any number of words.
-func matches(pattern, name string) bool {
+func Matches(pattern, name string) bool {
 	if !isWild(pattern) {
 		return pattern == name
 	}
@@ -160,7 +160,7 @@ func (t *table[T]) find(found []T, name string) []T {
 	found = append(found, t.literal[name]...)
 	for _, last := range []string{lastWord(name), ""} {
 		for _, row := range t.wild[last] {
-			if matches(row.pattern, name) {
+			if Matches(row.pattern, name) {
 				found = append(found, row.value)
 			}
 		}

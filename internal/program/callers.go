@@ -74,7 +74,7 @@ func (s *spreader) startDefinition(scope *ir.Scope) {
 	case scope.Name == "__init__" || scope.Name == "__new__":
 		s.record(s.spreadOf(scope.Parent, s.reach).Calls)
 		for _, descendant := range s.Descendants(scope.Parent) {
-			s.startMethod(scope, within(descendant, occurrences(s.FileOf(descendant), scope.Name)))
+			s.startMethod(scope, within(descendant, s.occurrences(s.FileOf(descendant), scope.Name)))
 		}
 	case scope.Name == "__call__":
 		for _, call := range s.spreadOf(scope.Parent, s.reach).Calls {
@@ -111,7 +111,7 @@ func (s *spreader) startClass(class *ir.Scope) {
 	s.startNamed(class)
 	file := s.FileOf(class)
 	for _, word := range []string{"cls", "__class__"} {
-		for _, at := range within(class, occurrences(file, word)) {
+		for _, at := range within(class, s.occurrences(file, word)) {
 			if after := at.after(); after != "" && after[0] == '(' {
 				s.startIf(at, func(t *Thing) bool { return t.Kind == Class })
 			}

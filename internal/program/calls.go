@@ -22,6 +22,7 @@ type Call struct {
 
 	Name  string       // of a library's function; empty when the callee is the project's or unknown
 	Facts *model.Facts // nil when no model applies
+	Exact bool         // Facts are about this very name, and not about any method so called
 	Maker *ir.Value    // the call that made the receiver
 
 	Via   *model.Callback // set when Site's own callee is what runs it
@@ -273,7 +274,8 @@ func (p *Program) identify(call *Call, t *Thing) {
 		if t.Called {
 			call.Name, call.Receiver = t.Name+".__call__", callee
 		}
-		if call.Facts = p.Models.Lookup(call.Name); call.Facts == nil && (t.Member || strings.Count(t.Name, ".") > 1) {
+		call.Facts = p.Models.Lookup(call.Name)
+		if call.Exact = call.Facts != nil; !call.Exact && (t.Member || strings.Count(t.Name, ".") > 1) {
 			call.Facts = p.Models.Method(lastWord(call.Name))
 		}
 	default:

@@ -8,11 +8,13 @@ import (
 
 // class holds what is known about one class of the project.
 type class struct {
-	ancestors   []*ir.Scope // in lookup order, from the class itself
-	libraries   []string    // the library classes that it derives from
-	descendants []*ir.Scope
-	descended   bool
-	fields      map[string][]*ir.Value
+	ancestors     []*ir.Scope // in lookup order, from the class itself
+	libraries     []string    // the library classes that it derives from
+	descendants   []*ir.Scope
+	descended     bool
+	family        []*ir.Scope
+	fields        map[string][]*ir.Value
+	outsideStores map[string][]*ir.Value
 }
 
 // maxFamily bounds the ancestors, and the descendants, of one class.
@@ -23,7 +25,7 @@ func (p *Program) class(scope *ir.Scope) *class {
 	if c != nil {
 		return c
 	}
-	c = &class{ancestors: []*ir.Scope{scope}, fields: map[string][]*ir.Value{}}
+	c = &class{ancestors: []*ir.Scope{scope}, fields: map[string][]*ir.Value{}, outsideStores: map[string][]*ir.Value{}}
 	p.classes[scope] = c
 	if p.depth >= maxDepth {
 		return c
@@ -97,9 +99,9 @@ func (p *Program) Descendants(scope *ir.Scope) []*ir.Scope {
 func (p *Program) classesDerivedFrom(word string) []*ir.Scope {
 	var found []*ir.Scope
 	for _, file := range p.Project.Mentioning(word) {
-		all := occurrences(file, word)
+		all := p.occurrences(file, word)
 		for _, at := range all {
-			all = append(all, occurrences(file, at.alias())...)
+			all = append(slices.Clip(all), p.occurrences(file, at.alias())...)
 		}
 		for _, at := range all {
 			if name, ok := at.classHeader(); ok {
@@ -125,15 +127,22 @@ func definedAt(file *ir.File, offset int) *ir.Scope {
 
 // Family lists the classes whose code can run on t, an Instance or a Class.
 func (p *Program) Family(t *Thing) []*ir.Scope {
-	family := slices.Clip(p.Ancestors(t.Scope))
-	for _, descendant := range p.subclassesOf(t) {
-		for _, relative := range p.Ancestors(descendant) {
-			if !slices.Contains(family, relative) {
-				family = append(family, relative)
+	c := p.class(t.Scope)
+	if t.Site != nil {
+		return c.ancestors
+	}
+	if c.family == nil {
+		family := slices.Clip(c.ancestors)
+		for _, descendant := range p.Descendants(t.Scope) {
+			for _, relative := range p.Ancestors(descendant) {
+				if !slices.Contains(family, relative) {
+					family = append(family, relative)
+				}
 			}
 		}
+		c.family = family
 	}
-	return family
+	return c.family
 }
 
 // subclassesOf lists the other classes that t may really be.

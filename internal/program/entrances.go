@@ -107,12 +107,8 @@ func (e Entrance) Feeds(param *ir.Param) bool {
 	})
 }
 
-func mentionsAny(v *ir.Value, words []string) bool {
-	if v == nil {
-		return false
-	}
-	return slices.ContainsFunc(strings.FieldsFunc(v.Text(), func(r rune) bool { return r < 0x80 && !isWordByte(byte(r)) }),
-		func(word string) bool { return slices.Contains(words, word) })
+func mentionsAny(v *ir.Value, wanted []string) bool {
+	return v != nil && slices.ContainsFunc(words(v.Text()), func(word string) bool { return slices.Contains(wanted, word) })
 }
 
 // Registration gives the call that says how the function is reached, such as

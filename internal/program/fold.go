@@ -75,7 +75,7 @@ func (p *Program) setFromOutside(variable *ir.Var) bool {
 		return false
 	}
 	for _, file := range p.Project.Mentioning(variable.Name) {
-		for _, at := range occurrences(file, variable.Name) {
+		for _, at := range p.occurrences(file, variable.Name) {
 			if qualifier, dotted := at.qualifier(); dotted && qualifier != "self" && at.assigned() {
 				if v := p.valueAt(at); v != nil && StoreTo(v) != nil && p.refersTo(v, variable) {
 					return true

@@ -50,7 +50,7 @@ func (p *Program) globalWrites(file *ir.File, name string) []*ir.Value {
 	if !saved.Mentions("global") {
 		return nil
 	}
-	for _, at := range occurrences(saved, name) {
+	for _, at := range p.occurrences(saved, name) {
 		if !strings.Contains(at.lineBefore(), "global ") || !file.InCode(at.offset) {
 			continue
 		}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/source"
 )
 
 // MethodKind says what a function gets as its first argument.
@@ -108,7 +109,7 @@ func (p *Program) ownFields(scope *ir.Scope, name string, storesOnly bool) []*ir
 	if ok {
 		return found
 	}
-	for _, at := range within(scope, occurrences(file, name)) {
+	for _, at := range within(scope, p.occurrences(file, name)) {
 		if _, dotted := at.qualifier(); !dotted || storesOnly && !at.assigned() {
 			continue
 		}
@@ -146,9 +147,12 @@ func CallOf(v *ir.Value) *ir.Value {
 
 // OutsideStores lists each `x.name = ...` outside t's own methods where x may be t.
 func (p *Program) OutsideStores(t *Thing, name string) []*ir.Value {
-	var stores []*ir.Value
-	family := p.Family(t)
-	for _, at := range p.attributeOccurrences(name, family) {
+	c := p.class(t.Scope)
+	stores, ok := c.outsideStores[name]
+	if ok {
+		return stores
+	}
+	for _, at := range p.attributeOccurrences(name, p.Ancestors(t.Scope)[:1]) {
 		if qualifier, _ := at.qualifier(); qualifier == "self" || !at.assigned() {
 			continue
 		}
@@ -157,6 +161,7 @@ func (p *Program) OutsideStores(t *Thing, name string) []*ir.Value {
 			stores = append(stores, v)
 		}
 	}
+	c.outsideStores[name] = stores
 	return stores
 }
 
@@ -175,12 +180,17 @@ const commonFiles = 16
 // A common name counts only in files that name one of them.
 func (p *Program) attributeOccurrences(name string, classes []*ir.Scope) []occurrence {
 	var found []occurrence
-	files := p.holding(name)
-	for _, file := range files {
-		if len(files) > commonFiles && !slices.ContainsFunc(classes, func(c *ir.Scope) bool { return holds(file, c.Name) }) {
-			continue
+	files := p.Project.Holding(name)
+	if len(files) > commonFiles {
+		files = nil
+		for _, class := range classes {
+			files = append(files, slices.DeleteFunc(slices.Clone(p.Project.Holding(class.Name)), func(f *source.File) bool { return !f.Holds(name) })...)
 		}
-		for _, at := range occurrences(file, name) {
+		slices.SortFunc(files, func(a, b *source.File) int { return strings.Compare(a.Path, b.Path) })
+		files = slices.Compact(files)
+	}
+	for _, file := range files {
+		for _, at := range p.occurrences(file, name) {
 			if _, dotted := at.qualifier(); dotted {
 				found = append(found, at)
 			}
@@ -206,7 +216,11 @@ func (p *Program) methodsNamed(name string) []*ir.Scope {
 func (p *Program) MethodsNamed(name string, limit int) []*ir.Scope {
 	var places []occurrence
 	for _, file := range p.Project.Mentioning(name) {
-		places = append(places, slices.DeleteFunc(occurrences(file, name), func(at occurrence) bool { return !at.defined() })...)
+		for _, at := range p.occurrences(file, name) {
+			if at.defined() {
+				places = append(places, at)
+			}
+		}
 		if len(places) > limit {
 			return nil
 		}

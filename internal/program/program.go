@@ -7,6 +7,8 @@
 package program
 
 import (
+	"maps"
+
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/manifest"
@@ -17,6 +19,7 @@ import (
 // Cache keeps lowered files between scans of one project.
 type Cache struct {
 	lowered map[*source.File]*ir.File
+	words   map[wordKey][]occurrence
 }
 
 // Program is one version of a project.
@@ -35,19 +38,20 @@ type Program struct {
 // memos holds every answer that depends on other answers.
 type memos struct {
 	solver
-	calls       map[callKey]*Call
-	classes     map[*ir.Scope]*class
-	globals     map[globalKey][]*ir.Value
-	references  map[*ir.Var][]*ir.Value
-	spreads     map[spreadKey]*Spread
-	callerSites map[*ir.Scope]int
-	possible    map[*ir.Var][]occurrence
-	named       map[string][]*ir.Scope
-	folded      map[*ir.Value]*Thing
-	live        map[*ir.Region]bool
-	uses        map[string]*Spread
-	entrances   map[*ir.Scope][]Entrance
-	mentions    map[string]*mentions
+	calls        map[callKey]*Call
+	classes      map[*ir.Scope]*class
+	globals      map[globalKey][]*ir.Value
+	references   map[*ir.Var][]*ir.Value
+	spreads      map[spreadKey]*Spread
+	callerSites  map[*ir.Scope]int
+	possible     map[*ir.Var][]occurrence
+	plainImports map[wordKey]bool
+	named        map[string][]*ir.Scope
+	folded       map[*ir.Value]*Thing
+	live         map[*ir.Region]bool
+	uses         map[string]*Spread
+	entrances    map[*ir.Scope][]Entrance
+	mentions     map[string]*mentions
 }
 
 // New prepares to answer questions about project. The cache may be nil.
@@ -56,8 +60,9 @@ func New(project *source.Project, versions *manifest.Index, models *model.Set, c
 		cache = &Cache{}
 	}
 	if cache.lowered == nil {
-		cache.lowered = map[*source.File]*ir.File{}
+		*cache = Cache{map[*source.File]*ir.File{}, map[wordKey][]occurrence{}}
 	}
+	maps.DeleteFunc(cache.words, func(key wordKey, _ []occurrence) bool { return project.File(key.file.Path) != key.file })
 	p := &Program{
 		Project: project, Versions: versions, Models: models,
 		cache:   cache,
@@ -78,20 +83,21 @@ func New(project *source.Project, versions *manifest.Index, models *model.Set, c
 // Forget drops every memoized answer. After a panic, some may be half-finished.
 func (p *Program) Forget() {
 	p.memos = memos{
-		solver:      solver{answers: map[question]*answer{}},
-		calls:       map[callKey]*Call{},
-		classes:     map[*ir.Scope]*class{},
-		globals:     map[globalKey][]*ir.Value{},
-		references:  map[*ir.Var][]*ir.Value{},
-		spreads:     map[spreadKey]*Spread{},
-		callerSites: map[*ir.Scope]int{},
-		possible:    map[*ir.Var][]occurrence{},
-		named:       map[string][]*ir.Scope{},
-		folded:      map[*ir.Value]*Thing{},
-		live:        map[*ir.Region]bool{},
-		uses:        map[string]*Spread{},
-		entrances:   map[*ir.Scope][]Entrance{},
-		mentions:    map[string]*mentions{},
+		solver:       solver{answers: map[question]*answer{}},
+		calls:        map[callKey]*Call{},
+		classes:      map[*ir.Scope]*class{},
+		globals:      map[globalKey][]*ir.Value{},
+		references:   map[*ir.Var][]*ir.Value{},
+		spreads:      map[spreadKey]*Spread{},
+		callerSites:  map[*ir.Scope]int{},
+		possible:     map[*ir.Var][]occurrence{},
+		plainImports: map[wordKey]bool{},
+		named:        map[string][]*ir.Scope{},
+		folded:       map[*ir.Value]*Thing{},
+		live:         map[*ir.Region]bool{},
+		uses:         map[string]*Spread{},
+		entrances:    map[*ir.Scope][]Entrance{},
+		mentions:     map[string]*mentions{},
 	}
 }
 

@@ -50,7 +50,7 @@ func (p *Program) possibleReferences(variable *ir.Var) []occurrence {
 	}
 	home := p.FileOf(variable.Scope)
 	for _, file := range p.Project.Mentioning(variable.Name) {
-		all := occurrences(file, variable.Name)
+		all := p.occurrences(file, variable.Name)
 		visible := file == home || slices.ContainsFunc(all, func(at occurrence) bool { return p.mayImport(at, variable) }) ||
 			len(all) > 0 && p.starImportsProject(file)
 		for _, at := range all {
@@ -78,7 +78,7 @@ func (p *Program) mayProvide(m *ModuleInfo, variable *ir.Var) bool {
 		return false
 	}
 	return m.file == p.FileOf(variable.Scope) || strings.Contains(m.file.Text, "import *") ||
-		slices.ContainsFunc(occurrences(m.file, variable.Name), occurrence.inImport)
+		slices.ContainsFunc(p.occurrences(m.file, variable.Name), occurrence.inImport)
 }
 
 func (p *Program) starImportsProject(file *source.File) bool {
@@ -91,7 +91,7 @@ func (p *Program) mayNameModule(file *source.File, word string, variable *ir.Var
 		return false
 	}
 	p.moduleAt(path.Dir(file.Path))
-	for _, at := range occurrences(file, word) {
+	for _, at := range p.occurrences(file, word) {
 		if !at.inImport() {
 			continue
 		}

@@ -92,7 +92,7 @@ func (p *Program) handedOn(call *Call, reach int) (things Things, ok bool) {
 		ok = ok || callback.To.Role == model.Result && len(callback.To.Path) == 0
 	}
 	// A library's own `get` need not be a dict's, and its name may have a model further on.
-	if t := call.key.thing; t.Kind == Library && p.Models.Lookup(call.Name) == nil && !strings.HasPrefix(t.Name, "builtins.") {
+	if t := call.key.thing; t.Kind == Library && !call.Exact && !strings.HasPrefix(t.Name, "builtins.") {
 		return nil, ok
 	}
 	for _, pass := range call.Facts.Passes {

@@ -35,7 +35,9 @@ func (s Step) IsField() bool { return s[0] == '.' }
 func (s Step) IsFile() bool { return s[0] == '/' }
 
 // IsAny reports whether the step names nothing.
-func (s Step) IsAny() bool { return s == AnyField || s == AnyItem || s == Element || s == AnyFile }
+func (s Step) IsAny() bool {
+	return s == AnyField || s == AnyItem || s == Element || s.IsFile() && strings.Contains(string(s), "*")
+}
 
 // Name gives the attribute, key or file that the step names.
 func (s Step) Name() string {
@@ -64,12 +66,27 @@ func (s Step) Overlaps(other Step) bool {
 	switch {
 	case s == other:
 		return true
+	case s.IsFile() && other.IsFile():
+		return patternsOverlap(string(s), string(other))
 	case s == Element:
 		return other == AnyItem || otherNumbered
 	case numbered && otherNumbered:
 		return index < 0 != (otherIndex < 0)
 	}
 	return s[0] == other[0] && (s.IsAny() || other.IsAny())
+}
+
+// patternsOverlap compares two file names, in which * is any text, by how they start and end.
+func patternsOverlap(a, b string) bool {
+	if !strings.Contains(a, "*") {
+		a, b = b, a
+	}
+	start, _, wild := strings.Cut(a, "*")
+	end := a[strings.LastIndexByte(a, '*')+1:]
+	otherStart, _, otherWild := strings.Cut(b, "*")
+	otherEnd := b[strings.LastIndexByte(b, '*')+1:]
+	return wild && (strings.HasPrefix(otherStart, start) || otherWild && strings.HasPrefix(start, otherStart)) &&
+		(strings.HasSuffix(otherEnd, end) || otherWild && strings.HasSuffix(end, otherEnd))
 }
 
 // StepOf gives the step that an OpAttr, OpIndex, OpUnpack or OpElement takes.

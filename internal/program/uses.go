@@ -6,6 +6,7 @@ import (
 
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/model"
 	"github.com/thawcheck/thawcheck/internal/source"
 )
 
@@ -53,28 +54,13 @@ func (s *spreader) startLibrary(at occurrence, name string) {
 func (p *Program) isNamed(t *Thing, name string) bool {
 	switch {
 	case t.Kind == Function || t.Kind == Class:
-		return slices.ContainsFunc(p.Names(t.Scope), func(own string) bool { return matches(name, own) })
+		return slices.ContainsFunc(p.Names(t.Scope), func(own string) bool { return model.Matches(name, own) })
 	case t.Kind != Library || t.Called:
 		return false
 	case strings.HasPrefix(name, "?."):
 		return strings.HasSuffix(t.Name, name[1:]) && p.Models.Lookup(t.Name) == nil
 	}
-	return matches(name, t.Name)
-}
-
-// matches compares a name with a pattern in which * stands for any run of characters.
-func matches(pattern, name string) bool {
-	first, rest, wild := strings.Cut(strings.ReplaceAll(pattern, ".**", "*"), "*")
-	if !wild {
-		return pattern == name
-	}
-	name, ok := strings.CutPrefix(name, first)
-	for i := 0; ok && i <= len(name); i++ {
-		if matches(strings.TrimLeft(rest, "*"), name[i:]) {
-			return true
-		}
-	}
-	return false
+	return model.Matches(name, t.Name)
 }
 
 // candidates lists the occurrences of a name's last word that are worth parsing.
@@ -91,16 +77,17 @@ func (p *Program) candidates(name string) []occurrence {
 	}
 	var found []occurrence
 	for _, file := range p.Project.Mentioning(last) {
-		anchored := anywhere || distinctive(last) && len(parts) > 2 || slices.ContainsFunc(anchors, func(word string) bool { return holds(file, word) })
-		if !anchored && !slices.ContainsFunc(aliases, func(word string) bool { return holds(file, word) }) {
+		anchored := anywhere || distinctive(last) && len(parts) > 2 || slices.ContainsFunc(anchors, file.Holds)
+		if !anchored && !slices.ContainsFunc(aliases, file.Holds) {
 			continue
 		}
-		for _, at := range occurrences(file, last) {
+		bare := root == "builtins" || strings.Contains(file.Text, "import *") || p.definesAtTop(file, last)
+		for _, at := range p.occurrences(file, last) {
 			qualifier, dotted := at.qualifier()
 			switch {
 			case at.defined() || !anchored && !slices.Contains(aliases, qualifier):
 			case root == "builtins" && dotted && !strings.Contains(qualifier, "builtins"):
-			case !dotted && root != "builtins" && !at.inImport() && !strings.Contains(file.Text, "import *") && !p.definesAtTop(file, last):
+			case !dotted && !bare && !at.inImport():
 			case dotted && !slices.Contains(parts, qualifier) && !slices.Contains(aliases, qualifier) && p.isOtherLibrary(file, qualifier):
 			default:
 				found = append(found, at)
@@ -111,13 +98,13 @@ func (p *Program) candidates(name string) []occurrence {
 }
 
 func (p *Program) definesAtTop(file *source.File, word string) bool {
-	return slices.ContainsFunc(occurrences(file, word), func(at occurrence) bool { return at.defined() && !strings.HasPrefix(at.lineBefore(), " ") })
+	return slices.ContainsFunc(p.occurrences(file, word), func(at occurrence) bool { return at.defined() && !strings.HasPrefix(at.lineBefore(), " ") })
 }
 
 // anchors lists words of which a file that uses the name holds one: the
 // library, and for a method its class or a class derived from that.
 func (p *Program) anchors(parts []string) []string {
-	if len(parts) < 3 || !isTypeName(parts[len(parts)-2]) {
+	if len(parts) < 3 || !isTypeName(parts[len(parts)-2]) || strings.Contains(parts[len(parts)-2], "*") {
 		return parts[:1]
 	}
 	words := []string{parts[len(parts)-2]}
@@ -150,7 +137,7 @@ func (p *Program) mentionsOf(root string) *mentions {
 	found = &mentions{}
 	p.mentions[root] = found
 	for _, file := range p.Project.Mentioning(root) {
-		for _, at := range occurrences(file, root) {
+		for _, at := range p.occurrences(file, root) {
 			before, after := strings.TrimRight(at.lineBefore(), blank), strings.TrimLeft(file.Text[at.end:], " ")
 			switch alias := at.alias(); {
 			case alias != "":
@@ -170,12 +157,20 @@ func (p *Program) mentionsOf(root string) *mentions {
 
 // isOtherLibrary reports whether a word is only ever a plainly imported library in a file, as json is.
 func (p *Program) isOtherLibrary(file *source.File, word string) bool {
-	if word == "" || !p.Models.Knows(word) {
-		return false
+	key := wordKey{file, word}
+	plain, ok := p.plainImports[key]
+	if !ok {
+		plain = word != "" && p.Models.Knows(word) && p.isPlainImport(file, word)
+		p.plainImports[key] = plain
 	}
+	return plain
+}
+
+func (p *Program) isPlainImport(file *source.File, word string) bool {
 	imported := false
-	for _, at := range occurrences(file, word) {
+	for _, at := range p.occurrences(file, word) {
 		switch before := strings.TrimSpace(at.lineBefore()); {
+		case before != "import" && strings.HasPrefix(at.after(), "."):
 		case before == "import":
 			imported = true
 		case lastWord(before) == "as" || before != "from" && at.inImport() || before == "" && at.assigned():
@@ -197,76 +192,4 @@ func (s *spreader) startEscapes(spelling, name string) {
 			s.move(carrier{thing: s.library(name)[0], pending: pending}, v)
 		}
 	}
-}
-
-// Assignments lists the places that give a setting of that name a value: the
-// keyword arguments, variables, attributes and dictionary keys so named.
-func (p *Program) Assignments(word string) (values []*ir.Value) {
-	for _, file := range p.Project.Mentioning(word) {
-		for _, at := range occurrences(file, word) {
-			if v := p.assignedAt(at, word); v != nil {
-				values = append(values, v)
-			}
-		}
-	}
-	return values
-}
-
-func (p *Program) assignedAt(at occurrence, word string) *ir.Value {
-	v := p.valueAt(at)
-	switch {
-	case v == nil:
-		return valueOfKey(p.Lowered(at.file).LiteralAt(at.offset), word)
-	case v.Op == ir.OpBind && v.X != nil && v.X.Op != ir.OpParam:
-		return v.X
-	case v.Op == ir.OpAttr && StoreTo(v) != nil:
-		return StoreTo(v).Y
-	case v.Op == ir.OpCall:
-		if i := slices.IndexFunc(v.Args, func(arg ir.Arg) bool { return arg.Name == word }); i >= 0 {
-			return v.Args[i].Value
-		}
-	}
-	return nil
-}
-
-func valueOfKey(key *ir.Value, word string) *ir.Value {
-	if key == nil || key.Name != word {
-		return nil
-	}
-	for _, user := range key.Users {
-		if i := slices.IndexFunc(user.Args, func(arg ir.Arg) bool { return arg.Key == key }); i >= 0 {
-			return user.Args[i].Value
-		}
-		if user.Op == ir.OpIndex && StoreTo(user) != nil {
-			return StoreTo(user).Y
-		}
-	}
-	return nil
-}
-
-// EqualLiterals lists the other string literals with the same text as v.
-func (p *Program) EqualLiterals(v *ir.Value) []*ir.Value {
-	var rarest []*source.File
-	word := ""
-	for _, part := range strings.FieldsFunc(v.Name, func(r rune) bool { return r < 0x80 && !isWordByte(byte(r)) }) {
-		if len(part) > len(word) && (part[0] < '0' || part[0] > '9') {
-			word = part
-		}
-	}
-	if word != "" {
-		rarest = p.Project.Mentioning(word)
-	}
-	var equal []*ir.Value
-	for _, file := range rarest {
-		for _, at := range occurrences(file, word) {
-			start := at.offset - strings.Index(v.Name, word)
-			if start < 1 || !strings.HasPrefix(file.Text[start:], v.Name+file.Text[start-1:start]) || !strings.Contains(`"'`, file.Text[start-1:start]) {
-				continue
-			}
-			if other := p.Lowered(file).LiteralAt(at.offset); other != nil && other != v && other.Name == v.Name && p.sameHome(other.Scope, v.Scope) {
-				equal = append(equal, other)
-			}
-		}
-	}
-	return equal
 }

@@ -3,6 +3,7 @@ package program
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/source"
@@ -15,37 +16,39 @@ type occurrence struct {
 	offset, end int
 }
 
-func occurrences(file *source.File, word string) []occurrence {
-	if word == "" {
+type wordKey struct {
+	file *source.File
+	word string
+}
+
+// occurrences lists a word's places in a file, in order. The slice is shared.
+func (p *Program) occurrences(file *source.File, word string) []occurrence {
+	if word == "" || !file.Holds(word) {
 		return nil
 	}
-	offsets := file.Occurrences(word)
-	found := make([]occurrence, len(offsets))
-	for i, offset := range offsets {
-		found[i] = occurrence{file, offset, offset + len(firstWord(file.Text[offset:]))}
+	key := wordKey{file, word}
+	found, ok := p.cache.words[key]
+	if !ok {
+		offsets := file.Occurrences(word)
+		found = make([]occurrence, len(offsets))
+		for i, offset := range offsets {
+			found[i] = occurrence{file, offset, offset + len(firstWord(file.Text[offset:]))}
+		}
+		p.cache.words[key] = found
 	}
 	return found
 }
 
-// within keeps the occurrences that lie in a scope.
+// within gives those of a file's occurrences that lie in a scope.
 func within(scope *ir.Scope, all []occurrence) []occurrence {
-	return slices.DeleteFunc(all, func(at occurrence) bool { return at.offset < int(scope.Start) || at.offset >= int(scope.End) })
-}
-
-// holds is exact, where the word index may only say "maybe".
-func holds(file *source.File, word string) bool {
-	return file.Mentions(word) && len(file.Occurrences(word)) > 0
+	byOffset := func(at occurrence, offset int32) int { return at.offset - int(offset) }
+	first, _ := slices.BinarySearchFunc(all, scope.Start, byOffset)
+	end, _ := slices.BinarySearchFunc(all, scope.End, byOffset)
+	return all[first:end]
 }
 
 // Present reports whether any Python file holds a word, whether or not the index is on.
-func (p *Program) Present(word string) bool {
-	return slices.ContainsFunc(p.Project.Mentioning(word), func(file *source.File) bool { return holds(file, word) })
-}
-
-// holding lists the Python files that hold a word, whether or not the index is on.
-func (p *Program) holding(word string) []*source.File {
-	return slices.DeleteFunc(slices.Clone(p.Project.Mentioning(word)), func(file *source.File) bool { return !holds(file, word) })
-}
+func (p *Program) Present(word string) bool { return len(p.Project.Holding(word)) > 0 }
 
 func (p *Program) valueAt(at occurrence) *ir.Value { return p.Lowered(at.file).At(at.offset) }
 
@@ -61,6 +64,10 @@ func firstWord(text string) string {
 		n++
 	}
 	return text[:n]
+}
+
+func words(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r < utf8.RuneSelf && !isWordByte(byte(r)) })
 }
 
 func lastWord(text string) string {

@@ -70,7 +70,7 @@ func (x *index) mentioning(word string) []*File {
 		}
 	}
 	if !isASCIIWord(word) {
-		files = slices.DeleteFunc(files, func(f *File) bool { return !f.Mentions(word) })
+		files = slices.DeleteFunc(files, func(f *File) bool { return !f.Holds(word) })
 	}
 	files = slices.Clip(files)
 	x.answers.Store(word, files)

@@ -100,6 +100,9 @@ func (p *Project) Mentioning(word string) []*File {
 	return p.index.mentioning(word)
 }
 
+// Holding is Mentioning as if the index were on; see File.Holds.
+func (p *Project) Holding(word string) []*File { return p.index.mentioning(word) }
+
 // Names reports whether any Python file or notebook may hold word.
 func (p *Project) Names(word string) bool { return p.indexOff || len(p.index.mentioning(word)) > 0 }
 

@@ -39,11 +39,12 @@ func (f *File) findAll(word string) []int {
 
 // Mentions reports whether the file may hold word as a whole word. With the
 // index on, a wrong yes takes a collision of 32-bit hashes.
-func (f *File) Mentions(word string) bool {
-	switch {
-	case f.indexOff:
-		return true
-	case f.words != nil && isASCIIWord(word):
+func (f *File) Mentions(word string) bool { return f.indexOff || f.Holds(word) }
+
+// Holds is Mentions as if the index were on. It is for judgements, such as
+// whether a name is rare, that must not change when the index is switched off.
+func (f *File) Holds(word string) bool {
+	if f.words != nil && isASCIIWord(word) {
 		return f.words.has(hashWord(word))
 	}
 	return word != "" && !f.lacks(word) && (f.respelled[word] != nil || findWord(f.Text, word, 0) >= 0)
@@ -56,18 +57,28 @@ func (f *File) lacks(word string) bool {
 	return f.words != nil && first != "" && !f.words.has(hashWord(first))
 }
 
+// byFrequency lists the bytes of identifiers, commonest in Python source first.
+const byFrequency = "etsraonil_dcpmufhgybvwkx"
+
+// findWord looks for the word's rarest byte, where strings.Index would stop at each of its first.
 func findWord(text, word string, from int) int {
-	for {
-		i := strings.Index(text[from:], word)
+	rarest, rank := 0, -1
+	for i := range len(word) {
+		if r := int(uint8(strings.IndexByte(byFrequency, word[i]))); r > rank {
+			rarest, rank = i, r
+		}
+	}
+	for ; from+len(word) <= len(text); from++ {
+		i := strings.IndexByte(text[from+rarest:], word[rarest])
 		if i < 0 {
-			return -1
+			break
 		}
 		from += i
-		if (!splitsWord(text, from) || followsEscape(text, from)) && !splitsWord(text, from+len(word)) {
+		if strings.HasPrefix(text[from:], word) && (!splitsWord(text, from) || followsEscape(text, from)) && !splitsWord(text, from+len(word)) {
 			return from
 		}
-		from++
 	}
+	return -1
 }
 
 func splitsWord(text string, at int) bool {
