@@ -35,6 +35,7 @@ func (r *fileReader) source(node ast.Node) {
 		"skip":       r.wordsInto(&s.Skip),
 		"endpoint":   r.flagInto(&s.Endpoint),
 		"revision":   r.operandInto(&s.Revision),
+		"highest":    oneOf(&r.reader, "level", levels, &s.Highest),
 	}
 	for key, trigger := range triggers {
 		known[key] = r.subject(&names, func() { s.Trigger = trigger })

@@ -73,12 +73,13 @@ type Source struct {
 	Origin     finding.Origin
 	What       string // a noun phrase, such as "a value read from Redis"
 	Yields     Form
-	Into       Operand   // the argument that is filled, or that names the file or folder written
-	Function   Operand   // for OnRegister; argument 0 unless given
-	Parameters []Operand // none means all but self; positions do not count self
-	Skip       []string  // a parameter whose annotation or default mentions one of these words is supplied by the framework
-	Endpoint   bool      // the function handles requests; the registering call's first string is its route
-	Revision   Operand   // of a download: the argument that can pin a commit or digest
+	Into       Operand       // the argument that is filled, or that names the file or folder written
+	Function   Operand       // for OnRegister; argument 0 unless given
+	Parameters []Operand     // none means all but self; positions do not count self
+	Skip       []string      // a parameter whose annotation or default mentions one of these words is supplied by the framework
+	Endpoint   bool          // the function handles requests; the registering call's first string is its route
+	Revision   Operand       // of a download: the argument that can pin a commit or digest
+	Highest    finding.Level // the most that a load of its data deserves; zero for no limit
 }
 
 // SinkKind says what a sink does with its input.

@@ -34,7 +34,7 @@ func TestCanonical(t *testing.T) {
 		"cPickle.loads":                                    "pickle.loads",
 		"six.moves.cPickle.load":                           "pickle.load",
 		"valkey.asyncio.client.StrictValkey.get":           "redis.Redis.get",
-		"tensorflow.compat.v1.keras.saving.load_model":     "keras.models.load_model",
+		"tensorflow.compat.v1.keras.saving.load_model":     "tensorflow.keras.models.load_model",
 		"langchain_community.vectorstores.faiss.FAISS":     "langchain.FAISS",
 		"langchain_anthropic.ChatAnthropic.invoke":         "langchain.BaseChatModel.invoke",
 		"langchain_core.prompts.ChatPromptTemplate.invoke": "langchain.prompts.ChatPromptTemplate.invoke",

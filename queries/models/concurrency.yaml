@@ -4,6 +4,7 @@ packages: asyncio, threading, _thread, concurrent, multiprocessing, multiprocess
 
 aliases:
   multiprocessing: multiprocess, torch.multiprocessing, multiprocessing.{get_context, context}
+  multiprocessing.connection.Connection: multiprocessing.Pipe.{__getitem__, __iter__}
   multiprocessing.Pool: multiprocessing.{pool.{Pool, ThreadPool}, dummy.Pool}
   multiprocessing.ForkingPickler: multiprocessing.{reduction, reducer, connection}.{, _}ForkingPickler
   concurrent.futures.Executor: concurrent.futures.**.{Thread, Process}PoolExecutor
@@ -21,7 +22,7 @@ sinks:
     what: a message from a multiprocessing connection
     highest: warning
     fix: &fix Exchange JSON with `send_bytes` and `recv_bytes`, and validate it on arrival.
-  - call: multiprocessing.{connection.Connection, Pipe.{__getitem__, __iter__}}.recv
+  - call: multiprocessing.connection.Connection.recv
     format: pickle
     origin: tool-result
     what: a message from another process of the program
@@ -32,6 +33,9 @@ sources:
   - call: multiprocessing.connection.{Client, Listener.accept}.recv_bytes
     origin: network
     what: a message from a multiprocessing connection
+  - call: multiprocessing.shared_memory.{SharedMemory, ShareableList}
+    origin: file
+    what: a segment of shared memory
 
 passes:
   - call: multiprocessing.ForkingPickler.dumps
@@ -102,4 +106,6 @@ callbacks:
     args: arg(1, iterable)<*>
     to: result[*]
 
-sanitizers: queue.Queue, asyncio.{Future, *.create_future, sleep}, concurrent.futures.Future
+sanitizers:
+  - queue.Queue, asyncio.{Future, *.create_future, sleep}, concurrent.futures.Future
+  - "{asyncio, threading, multiprocessing}.{Event, Lock, RLock, Condition, Semaphore}"

@@ -2,9 +2,10 @@
 packages: keras, tf_keras, tensorflow, tensorflow_hub
 
 aliases:
-  keras: tf_keras, tensorflow.{, python.}keras
+  tensorflow.keras: tf_keras, tensorflow.python.keras
   tensorflow: tensorflow.compat.{v1, v2}
   keras.models: keras.saving
+  tensorflow.keras.models: tensorflow.keras.saving
 
 sinks:
   # Before 3.11.3, safe_mode was ignored for .h5 files.
@@ -27,7 +28,17 @@ sinks:
         safe: True since 3.9
         default: True
     fix: Require Keras 3.9 or later, or build the model in code.
-  - call: keras.config.enable_unsafe_deserialization
+  # tf.keras is Keras 2 up to TensorFlow 2.15, and later whenever TF_USE_LEGACY_KERAS is set.
+  - call: tensorflow.keras.models.load_model
+    format: keras
+    input: arg(0, filepath)
+    takes: path
+    fix: &keras-3 Load it with the `keras` package, 3.11.3 or later, or build the model in code and load only its weights.
+  - call: tensorflow.keras.models.model_from_{json, yaml}
+    format: keras
+    input: arg(0, json_string)
+    fix: *keras-3
+  - call: "{, tensorflow.}keras.config.enable_unsafe_deserialization"
     format: keras
     origin: file
     what: every Keras model that the process loads from then on
@@ -41,7 +52,7 @@ sinks:
     fix: A saved model is a program. Verify its digest or signature first.
 
 sources:
-  - call: keras.utils.{, data_utils.}get_file
+  - call: "{, tensorflow.}keras.utils.{, data_utils.}get_file"
     origin: download
     what: &download a file downloaded from a URL
     yields: path

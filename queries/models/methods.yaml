@@ -140,6 +140,11 @@ callbacks:
     function: arg(0)
     forwards: args(1)
     to: result
+  # Ray, Modal and Celery run the receiver itself, somewhere else.
+  - call: ?.{remote, delay}
+    function: receiver
+    forwards: args(0)
+    to: result
 
 sanitizers:
   - ?.{hexdigest, digest, startswith, endswith, rfind, rindex, count, isdigit, isalnum, isoformat, strftime,

@@ -1,6 +1,6 @@
 # Sockets, streams, WebSockets and the standard library's servers.
 packages: socket, ssl, socketserver, http, wsgiref, xmlrpc, asyncio, zmq, pynng, websockets, websocket, socketio, twisted,
-  mpi4py
+  mpi4py, nixl, ucp
 
 aliases:
   socket.socket: ssl.SSLSocket
@@ -90,3 +90,6 @@ sources:
     origin: network
     what: *event
     endpoint: true
+  - call: nixl.**.{get_new_notifs, update_notifs}, ucp.**.recv_obj
+    origin: network
+    what: a message from another node

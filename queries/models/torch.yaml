@@ -141,3 +141,6 @@ passes:
     encodes: safetensors
   - call: torch.{tensor, as_tensor, from_numpy, frombuffer, cat, stack, ByteTensor, ByteStorage.from_buffer}
     from: arg(0, data)
+
+sanitizers:
+  - torch.{device, cuda.*, distributed.{get_rank, get_world_size}}
