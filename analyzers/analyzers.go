@@ -6,8 +6,10 @@ import (
 
 	"golang.org/x/tools/go/analysis"
 
+	"github.com/thawcheck/thawcheck/analyzers/contract"
 	"github.com/thawcheck/thawcheck/analyzers/coverage"
 	"github.com/thawcheck/thawcheck/analyzers/deserialize"
+	"github.com/thawcheck/thawcheck/analyzers/restore"
 	"github.com/thawcheck/thawcheck/analyzers/supply"
 	"github.com/thawcheck/thawcheck/analyzers/transport"
 	"github.com/thawcheck/thawcheck/internal/finding"
@@ -24,6 +26,8 @@ type Family struct {
 // Families holds every family, in the order of the manual.
 var Families = []Family{
 	{"Deserialization", deserialize.Analyzer, deserialize.Rules},
+	{"Restoring state", restore.Analyzer, restore.Rules},
+	{"Implicit format contracts", contract.Analyzer, contract.Rules},
 	{"Transport", transport.Analyzer, transport.Rules},
 	{"Supply chain", supply.Analyzer, supply.Rules},
 	{"Coverage", coverage.Analyzer, coverage.Rules}, // after every analyzer whose gaps it reports

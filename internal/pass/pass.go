@@ -29,6 +29,8 @@ type Input struct {
 	Tracer   *flow.Tracer
 	// Wants is false for a rule whose findings could not be shown.
 	Wants func(*finding.Rule) bool
+	// Everything is set when a report will show the evidence that is no finding.
+	Everything bool
 	// Gaps lists the code that analyzers have had to give up on so far.
 	Gaps []finding.Gap
 }

@@ -69,7 +69,7 @@ func (s *settings) load(ctx context.Context) (*pass.Input, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &pass.Input{Context: ctx, Project: project, Versions: manifest.Read(project), Models: models, Wants: s.wants}, nil
+	return &pass.Input{Context: ctx, Project: project, Versions: manifest.Read(project), Models: models, Wants: s.wants, Everything: s.Everything}, nil
 }
 
 func (s *settings) reading(done, total int) {

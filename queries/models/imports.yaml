@@ -6,6 +6,9 @@ aliases:
   importlib.resources: importlib_resources
   hydra.utils: hydra._internal.{utils, instantiate._instantiate2}
 
+returns:
+  importlib.machinery.ModuleSpec: importlib.util.spec_from_{file_location, loader}
+
 sinks:
   - call: importlib.{import_module, __import__}, pkgutil.resolve_name
     kind: import

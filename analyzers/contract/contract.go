@@ -1,0 +1,51 @@
+// Package contract reports readers that assume an encoding, a boundary or a
+// shape of outside data which nothing enforces.
+package contract
+
+import (
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/model"
+	"github.com/thawcheck/thawcheck/internal/pass"
+	"github.com/thawcheck/thawcheck/internal/sink"
+)
+
+// Analyzer checks the implicit contracts between writers and readers.
+var Analyzer = pass.NewAnalyzer("contract", "formats that readers assume and nothing enforces", run)
+
+// audit is one run of the family.
+type audit struct {
+	*pass.Input
+	finding.Evidence
+}
+
+func run(in *pass.Input) *finding.Evidence {
+	a := &audit{Input: in}
+	if in.Wants(EvalUntrusted) {
+		a.each(a.evaluation, model.Evaluate, model.Execute)
+	}
+	if in.Wants(DecoderFallback) {
+		a.each(a.fallback, model.Deserialize, model.Evaluate, model.Execute)
+	}
+	if in.Wants(InBandFraming) {
+		a.framing()
+	}
+	if in.Wants(FormatMismatch) {
+		a.mismatches()
+	}
+	if in.Wants(UncheckedShape) {
+		a.shapes()
+	}
+	return &a.Evidence
+}
+
+func (a *audit) each(check func(sink.Site), kinds ...model.SinkKind) {
+	for _, kind := range kinds {
+		for _, site := range sink.Find(a.Input, kind) {
+			if site.Call != nil {
+				a.Try(site.At, func() { check(site) })
+			}
+		}
+	}
+}
+
+func (a *audit) report(findings ...finding.Finding) { a.Findings = append(a.Findings, findings...) }

@@ -1,0 +1,195 @@
+package contract
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/flow"
+	"github.com/thawcheck/thawcheck/internal/glance"
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/model"
+	"github.com/thawcheck/thawcheck/internal/program"
+	"github.com/thawcheck/thawcheck/internal/sink"
+)
+
+// dataFormats are the formats whose parsers build only plain data, unless they are sinks.
+var dataFormats = []string{"json", "msgpack", "cbor", "bson", "toml", "yaml", "xml", "python"}
+
+// parserWords are the words of which a file that calls such a parser holds one.
+var parserWords = []string{
+	"json", "orjson", "ujson", "simplejson", "json5", "json_repair", "msgpack", "ormsgpack", "msgspec", "cbor2", "bson",
+	"yaml", "toml", "tomllib", "literal_eval", "model_validate_json", "parse_raw",
+}
+
+// maxHelpers is how many calls deep either decoder may lie in helpers.
+const maxHelpers = 2
+
+// decoding is a call that decodes data, by itself or in a helper.
+type decoding struct {
+	at, data *ir.Value
+	name     string
+}
+
+// fallback reports a code-capable call that the data can choose over a data-only one.
+func (a *audit) fallback(site sink.Site) {
+	query := site.Query(a.Input)
+	if len(query.Inputs) == 0 || site.Sink.Takes == model.Path || site.Sink.Highest != 0 || !glance.Holds(a.Program.FileOf(site.At.Scope), parserWords...) {
+		return
+	}
+	c := a.choiceAround(decoding{site.At, query.Inputs[0].Value, site.Name()}, maxHelpers)
+	if c == nil || site.SafeMode(a.Input, site.Settings(a.Input)) != nil || a.isRestricted(site) {
+		return
+	}
+	op := sink.Operation{Rule: DecoderFallback, At: site.At, Name: site.Name(), Step: "decoded by `" + site.Name() + "`"}
+	findings := op.Candidates(a.Input, a.Tracer.Trace(query).Witnesses, func(w *flow.Witness) (finding.Level, string) {
+		if w.Origin.Untrusted() {
+			return finding.Error, fmt.Sprintf("%s %s gets there.", c.describe(), sink.Subject(a.Input, w, site.At))
+		}
+		return finding.Error, c.describe()
+	})
+	for _, f := range findings {
+		a.report(a.withChoice(f, c))
+	}
+}
+
+// withChoice shows the choice in a finding. The flaw needs no source, so doubt about one does not lower it.
+func (a *audit) withChoice(f finding.Finding, c *choice) finding.Finding {
+	guarded := slices.IndexFunc(f.Guards, func(g finding.Guard) bool { return g.Effective })
+	switch {
+	case guarded < 0:
+		f.Level = finding.Error
+	case f.Guards[guarded].Kind == finding.OptIn:
+		f.Level = finding.Warning
+	}
+	safe := finding.Step{Location: a.Program.Locate(c.safe.at), Message: "the data-only parser, `" + c.safe.name + "`"}
+	f.Related = []finding.Step{safe}
+	switch {
+	case c.tag != nil:
+		insertSteps(&f, finding.Step{Location: a.Program.Locate(c.tag), Message: "the data picks its decoder"})
+	case c.safe.at.Start < c.unsafe.at.Start:
+		insertSteps(&f, finding.Step{Location: safe.Location, Message: "refused by `" + c.safe.name + "`"})
+	}
+	return f
+}
+
+// insertSteps puts steps before the last one of each flow.
+func insertSteps(f *finding.Finding, steps ...finding.Step) {
+	for i := range f.Flows {
+		path := &f.Flows[i]
+		path.Steps = slices.Insert(path.Steps, len(path.Steps)-1, steps...)
+	}
+}
+
+// isRestricted reports whether an unpickler has a find_class, which weak-unpickler judges.
+func (a *audit) isRestricted(site sink.Site) bool {
+	return site.Call.Receiver != nil && slices.ContainsFunc(a.Program.Types(site.Call.Receiver, nil), func(t *program.Thing) bool {
+		return t.Kind == program.Instance && a.Program.Method(t.Scope, "find_class") != nil
+	})
+}
+
+// choiceAround looks for the alternative to a code-capable call in its function, then in the callers that feed it.
+func (a *audit) choiceAround(unsafe decoding, helpers int) *choice {
+	carriers := a.carriers(unsafe.data)
+	for _, carrier := range carriers {
+		for _, safe := range a.parsersOf(carrier, maxHelpers) {
+			if c := a.alternatives(safe, unsafe); c != nil {
+				return c
+			}
+		}
+	}
+	for _, carrier := range carriers {
+		if carrier.Op != ir.OpParam || helpers == 0 {
+			continue
+		}
+		for _, call := range a.Program.Callers(carrier.Param.Func) {
+			if given, certain := call.Supplies(carrier.Param); certain && call.Site.Scope != unsafe.at.Scope {
+				if c := a.choiceAround(decoding{call.Site, given[0].Value, unsafe.name}, helpers-1); c != nil {
+					return c
+				}
+			}
+		}
+	}
+	return nil
+}
+
+// carriers lists the values that hold the same bytes as data, though perhaps cut, opened or decoded.
+func (a *audit) carriers(data *ir.Value) []*ir.Value {
+	var carriers []*ir.Value
+	for _, v := range flow.LineageUntil(data, func(v *ir.Value) bool { return selects(v) || v.Op == ir.OpCall && !a.rewraps(v) }) {
+		switch {
+		case v.Op == ir.OpConst || v.Op == ir.OpGlobal || v.Op == ir.OpImport || flow.IsSelf(v):
+		case selects(v):
+			for _, same := range v.Scope.Body().Values {
+				if same.Op == v.Op && same.Text() == v.Text() {
+					carriers = append(carriers, same)
+				}
+			}
+		case v.Op == ir.OpParam || v.Op == ir.OpBind:
+			carriers = append(carriers, v)
+		}
+	}
+	return carriers
+}
+
+// selects reports whether v is one part of a larger object.
+func selects(v *ir.Value) bool {
+	holder, _ := flow.Lookup(v)
+	return holder != nil || v.Op == ir.OpAttr || v.Op == ir.OpUnpack || v.Op == ir.OpElement
+}
+
+// rewraps reports whether a call hands on the bytes that it is given, without parsing them.
+func (a *audit) rewraps(site *ir.Value) bool {
+	calls := a.Program.NearCalls(site, nil)
+	return !selects(site) && len(calls) > 0 && len(calls[0].Passes()) > 0 && !slices.ContainsFunc(calls[0].Passes(), func(p *model.Pass) bool {
+		return slices.Contains(dataFormats, p.Decodes) || slices.Contains(dataFormats, p.Encodes) || p.Kind == model.Joins
+	})
+}
+
+// parsersOf lists the data-only parsers that get a value's bytes.
+func (a *audit) parsersOf(v *ir.Value, helpers int) []decoding {
+	var parsers []decoding
+	seen := map[*ir.Value]bool{}
+	for work := []*ir.Value{v}; len(work) > 0; work = work[1:] {
+		for _, use := range flow.Uses(work[0]) {
+			at := use.At
+			if _, call := use.Method(); call != nil {
+				at = call
+			}
+			switch {
+			case seen[at]:
+			case at.Op == ir.OpSlice && at.X == use.Value || at.Op == ir.OpCall && a.rewraps(at):
+				work = append(work, at)
+			case at.Op == ir.OpCall:
+				if name := a.parserName(at, use.Value, helpers); name != "" {
+					parsers = append(parsers, decoding{at, use.Value, name})
+				}
+			}
+			seen[at] = true
+		}
+	}
+	return parsers
+}
+
+// parserName names the data-only parser that a call gives data to. It is empty when there is none.
+func (a *audit) parserName(site, data *ir.Value, helpers int) string {
+	for _, call := range a.Program.NearCalls(site, nil) {
+		parses := slices.ContainsFunc(call.Passes(), func(p *model.Pass) bool { return slices.Contains(dataFormats, p.Decodes) })
+		if parses && !a.runsCode(call) {
+			return call.Label()
+		}
+		if param := flow.Receiving(call, data); param != nil && helpers > 0 && call.Func != site.Scope {
+			if inner := a.parsersOf(param.Value, helpers-1); len(inner) > 0 {
+				return inner[0].name
+			}
+		}
+	}
+	return ""
+}
+
+func (a *audit) runsCode(call *program.Call) bool {
+	return slices.ContainsFunc(call.Facts.Sinks, func(s *model.Sink) bool {
+		site := sink.Site{Sink: s, At: call.Site, Call: call}
+		return site.SafeMode(a.Input, site.Settings(a.Input)) == nil
+	})
+}

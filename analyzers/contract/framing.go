@@ -1,0 +1,230 @@
+package contract
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/flow"
+	"github.com/thawcheck/thawcheck/internal/glance"
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/program"
+	"github.com/thawcheck/thawcheck/internal/sink"
+)
+
+// The methods that look for their first argument in a text or stream.
+var (
+	testMethods    = []string{"startswith", "endswith"}
+	cutMethods     = []string{"split", "rsplit", "partition", "rpartition", "find", "rfind", "index", "rindex", "removeprefix", "removesuffix", "readuntil", "read_until", "expect", "expect_exact"}
+	patternMethods = []string{"search", "match", "fullmatch", "findall", "finditer"}
+)
+
+// outputWords are words of which a file that handles a tool's output holds one.
+var outputWords = []string{
+	"output", "outputs", "stdout", "stderr", "logs", "observation", "subprocess", "pexpect", "communicate", "call_tool", "tool_result", "tool_output",
+}
+
+// sandboxWords show that a file's sockets lead to the place where tools run.
+var sandboxWords = []string{"sandbox", "Sandbox", "kernel", "kernels", "container", "docker", "jupyter"}
+
+// search is one look for a marker in a text.
+type search struct {
+	at, text, sought *ir.Value
+	cuts, pattern    bool
+	marker           string
+}
+
+func (a *audit) framing() {
+	var done []*ir.Scope
+	for _, place := range a.markerUses() {
+		if a.Context.Err() != nil || !glance.Holds(place.File, outputWords...) && !glance.Holds(place.File, sandboxWords...) {
+			continue
+		}
+		if scope := a.Program.Lowered(place.File).ScopeAt(place.Start); !slices.Contains(done, scope) {
+			done = append(done, scope)
+			for _, fn := range withNested(scope) {
+				if values := fn.Body().Values; len(values) > 0 {
+					a.Try(values[0], func() { a.framingIn(fn) })
+				}
+			}
+		}
+	}
+}
+
+// withNested lists a scope and, for a function, those defined in it.
+func withNested(scope *ir.Scope) []*ir.Scope {
+	all := []*ir.Scope{scope}
+	for i := 0; i < len(all) && scope.Kind == ir.Function; i++ {
+		all[i].Body()
+		all = append(all, all[i].Children...)
+	}
+	return all
+}
+
+// framingIn gives one finding for all the markers that a function looks for in a tool's output.
+func (a *audit) framingIn(fn *ir.Scope) {
+	var searches []search
+	var witnesses []*flow.Witness
+	traced := map[*ir.Value][]*flow.Witness{}
+	for _, v := range fn.Body().Values {
+		s := searchAt(v)
+		if s.at == nil || !a.Reported(v) {
+			continue
+		}
+		if s.marker = a.markerOf(s); s.marker == "" {
+			continue
+		}
+		text := s.text
+		if text.Op == ir.OpName && text.X != nil {
+			text = text.X
+		}
+		found, known := traced[text]
+		if !known {
+			found = slices.DeleteFunc(a.Tracer.Origins(s.text, nil).Witnesses, func(w *flow.Witness) bool { return !a.isToolOutput(w) })
+			traced[text] = found
+		}
+		if len(found) > 0 && len(searches) == 0 {
+			witnesses = found
+		}
+		if len(found) > 0 {
+			searches = append(searches, s)
+		}
+	}
+	if len(searches) > 0 {
+		a.reportFraming(searches, witnesses)
+	}
+}
+
+func searchAt(v *ir.Value) search {
+	if v.Op == ir.OpCompare {
+		switch {
+		case v.Name == "in" || v.Name == "not in":
+			return search{at: v, text: v.Y, sought: v.X}
+		case v.Name == "==" || v.Name == "!=":
+			return search{at: v, text: v.X, sought: v.Y}
+		}
+	}
+	if v.Op != ir.OpCall || v.X.Op != ir.OpAttr || len(v.Args) == 0 {
+		return search{}
+	}
+	receiver, method, first := v.X.X, v.X.Name, v.Args[0].Value
+	switch {
+	case program.LastName(receiver) == "re" && len(v.Args) > 1 && (method == "split" || slices.Contains(patternMethods, method)):
+		return search{at: v, text: v.Args[1].Value, sought: first, cuts: true, pattern: true}
+	case slices.Contains(patternMethods, method):
+		return search{at: v, text: first, sought: receiver, cuts: true, pattern: true}
+	case slices.Contains(testMethods, method) || slices.Contains(cutMethods, method):
+		return search{at: v, text: receiver, sought: first, cuts: slices.Contains(cutMethods, method)}
+	}
+	return search{}
+}
+
+// markerOf gives the constant marker that a search looks for. It is empty for anything else, such as a random one.
+func (a *audit) markerOf(s search) string {
+	named := glance.ContainsAny(strings.ToLower(program.LastName(s.sought)), markerNames...)
+	texts := a.Program.Templates(s.sought)
+	if named && slices.Equal(texts, []string{program.Hole}) {
+		texts = a.constantsOf(s.sought)
+	}
+	for _, text := range texts {
+		if strings.Contains(text, program.Hole) {
+			return ""
+		}
+	}
+	for _, text := range texts {
+		if s.pattern {
+			text = markerIn(text)
+		}
+		if isMarker(text) || named && strings.ContainsFunc(text, isLetter) && !strings.HasPrefix(text, "`") && s.sought.Op == ir.OpAttr {
+			return strings.TrimSpace(text)
+		}
+	}
+	return ""
+}
+
+// constantsOf lists the constants that callers and defaults give v. It is empty when v may be anything else.
+func (a *audit) constantsOf(v *ir.Value) []string {
+	values := a.Tracer.Values([]program.Supply{{Value: v}}, nil)
+	var texts []string
+	for _, t := range values.Things {
+		if values.Worst() == nil && (t.Const == ir.String || t.Const == ir.Bytes) {
+			texts = append(texts, t.Name)
+		}
+	}
+	return texts
+}
+
+// isToolOutput reports whether a witness is a tool's output, or a message from a socket that leads to a sandbox.
+func (a *audit) isToolOutput(w *flow.Witness) bool {
+	if w.Origin != finding.Network {
+		return w.Origin == finding.ToolResult && w.Picks == 0
+	}
+	start := w.Start()
+	receives := slices.ContainsFunc(w.Values(), func(v *ir.Value) bool {
+		return v.Op == ir.OpCall && glance.ContainsAny(program.LastName(v), "recv", "receive", "read_message")
+	})
+	return receives && glance.Holds(a.Program.FileOf(start.Scope), sandboxWords...)
+}
+
+func (a *audit) reportFraming(searches []search, witnesses []*flow.Witness) {
+	if cut := sliceAfter(searches[0]); cut != nil && !slices.ContainsFunc(searches, func(s search) bool { return s.cuts }) {
+		searches = append(searches, search{at: cut, cuts: true, marker: searches[0].marker})
+	}
+	main := searches[max(0, slices.IndexFunc(searches, func(s search) bool { return s.cuts }))]
+	var steps []finding.Step
+	for _, s := range searches {
+		if s.at != main.at {
+			steps = append(steps, finding.Step{Location: a.Program.Locate(s.at), Message: s.describe()})
+		}
+	}
+	op := sink.Operation{Rule: InBandFraming, At: main.at, Step: main.describe()}
+	for _, f := range op.Candidates(a.Input, witnesses, func(w *flow.Witness) (finding.Level, string) {
+		return finding.Warning, fmt.Sprintf("%s is %s%s, which the tool can print itself.", sink.Subject(a.Input, w, main.at), main.describe(), sink.Where(main.at))
+	}) {
+		insertSteps(&f, steps...)
+		f.Related = a.markerWriters(main)
+		a.report(f)
+	}
+}
+
+func (s search) describe() string {
+	marker := strings.Map(func(r rune) rune {
+		if r == '`' || r < ' ' {
+			return -1
+		}
+		return r
+	}, s.marker)
+	if s.cuts {
+		return "cut at the marker `" + marker + "`"
+	}
+	return "tested for the marker `" + marker + "`"
+}
+
+// sliceAfter finds the `text[len(marker):]` that a test leads to.
+func sliceAfter(test search) *ir.Value {
+	if test.text.Op != ir.OpName {
+		return nil
+	}
+	for _, use := range flow.Uses(test.text.X) {
+		if use.At.Op == ir.OpSlice && slices.ContainsFunc(program.Facts(use.At.Region), func(f program.Fact) bool { return f.Test == test.at }) {
+			return use.At
+		}
+	}
+	return nil
+}
+
+// markerWriters finds the place in the same file that has the marker printed.
+func (a *audit) markerWriters(s search) []finding.Step {
+	file := a.Program.FileOf(s.at.Scope)
+	places := glance.Phrases(file, s.marker)
+	if s.sought != nil {
+		places = append(places, glance.In(file, program.LastName(s.sought))...)
+	}
+	for _, place := range places {
+		if glance.ContainsAny(place.Before(), "echo", "print", "write(") {
+			return []finding.Step{{Location: file.Locate(place.Start, place.End), Message: "the marker is written into the same stream"}}
+		}
+	}
+	return nil
+}

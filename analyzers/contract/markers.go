@@ -1,0 +1,138 @@
+package contract
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/glance"
+	"github.com/thawcheck/thawcheck/internal/source"
+)
+
+// framingWords are the parts of a word in capitals that make it a marker, and not an error code.
+var framingWords = []string{
+	"RESULT", "RESULTS", "OUTPUT", "ANSWER", "FINAL", "START", "BEGIN", "END", "DONE", "EOF", "EXIT", "EXITCODE", "RETURN", "PAYLOAD",
+	"COMPLETE", "COMPLETED", "FINISHED", "SUBMIT", "SUBMISSION", "MARKER", "SENTINEL", "DELIMITER", "SCORE", "JSON", "PICKLE",
+}
+
+// markerNames are the names under which any constant counts as a marker.
+var markerNames = []string{"sentinel", "marker", "delimiter"}
+
+const (
+	decoration = "<[=#@%*_~$!-:|"
+	maxMarker  = 96
+)
+
+func isLetter(r rune) bool { return r|0x20 >= 'a' && r|0x20 <= 'z' }
+
+// isMarker reports whether a constant looks made to frame output, as opposed to a word that a program happens to print.
+func isMarker(text string) bool {
+	text = strings.TrimSpace(text)
+	core := strings.TrimLeft(text, decoration+" /")
+	lead := strings.TrimRight(text[:len(text)-len(core)], " /")
+	word := strings.TrimRight(glance.FirstWord(core), "_")
+	if len(word) < 3 || !isLetter(rune(word[0])) || len(text) > maxMarker {
+		return false
+	}
+	capitals := word == strings.ToUpper(word)
+	frames := slices.ContainsFunc(strings.FieldsFunc(strings.ToUpper(core), func(r rune) bool { return !isLetter(r) }), func(part string) bool {
+		return slices.Contains(framingWords, part)
+	})
+	switch {
+	case lead == "":
+		return capitals && frames && core == strings.ToUpper(core) && strings.ContainsAny(core, "_:=")
+	case len(lead) == 1:
+		return frames && (lead == "<" && strings.HasSuffix(text, ">") || lead == "[" && capitals)
+	case lead == "__" || lead == "--" || lead == "**" || lead == "##":
+		return capitals && (frames || lead == "__")
+	case lead == "<|" || lead == "<!--":
+		return false // a model's token, or a comment in a document
+	}
+	return capitals || frames || lead == "<<" || lead == "<<<"
+}
+
+// markerIn gives the literal start of a regular expression, or the text itself.
+func markerIn(pattern string) string {
+	for _, noise := range []string{"^", `\n`, `\s*`} {
+		pattern = strings.TrimPrefix(pattern, noise)
+	}
+	for _, variable := range []string{"(", "{", `\n`, `\s`, `\d`, ".*", ".+"} {
+		pattern, _, _ = strings.Cut(pattern, variable)
+	}
+	return strings.ReplaceAll(pattern, `\`, "")
+}
+
+// searching is text that shows a line to look for something in a string.
+var searching = []string{
+	" in ", "==", "!=", "with(", "split(", "partition(", "find(", "index(", "fix(", "until(", "expect", "search(", "match(", "findall(", "finditer(",
+}
+
+// markerUses lists the places where a marker, or a name for one, may be searched for.
+func (a *audit) markerUses() []glance.Place {
+	var places []glance.Place
+	names := slices.Clone(markerNames)
+	for _, file := range a.Project.Files {
+		if !file.Kind.IsPython() {
+			continue
+		}
+		for _, literal := range markerLiterals(file) {
+			places = append(places, literal)
+			if name := nameFor(literal); name != "" && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
+	}
+	for _, name := range names {
+		places = append(places, glance.Rare(a.Project, name, maxMarkerMentions)...)
+	}
+	return slices.DeleteFunc(places, func(p glance.Place) bool {
+		line := p.Before() + p.Word() + p.After()
+		if callee, ok := p.Callee(); ok && strings.TrimLeft(p.Before(), " r") == "" {
+			line += callee.Word() + "("
+		}
+		return !a.Project.Reported(p.File) || !glance.ContainsAny(line, searching...)
+	})
+}
+
+// maxMarkerMentions keeps a marker in a variable such as `text` from leading everywhere.
+const maxMarkerMentions = 200
+
+// markerLiterals lists the opening quotes of the strings that are markers.
+func markerLiterals(file *source.File) []glance.Place {
+	var places []glance.Place
+	text := file.Text
+	for _, quote := range []byte{'"', '\''} {
+		for at := 0; ; at++ {
+			i := strings.IndexByte(text[at:], quote)
+			if at += i; i < 0 || at+3 >= len(text) {
+				break
+			}
+			if !mayStartMarker(text[at+1], text[at+2]) {
+				continue
+			}
+			if content, _ := glance.Literal(text[at:min(len(text), at+2*maxMarker)]); isMarker(markerIn(content)) {
+				places = append(places, glance.Place{File: file, Start: at, End: at + 1})
+			}
+		}
+	}
+	return places
+}
+
+func mayStartMarker(first, second byte) bool {
+	if first >= 'A' {
+		return first <= 'Z' && second >= 'A' && second <= 'Z' || first > 'Z' && (first < 'a' || first == '~' || first == '|')
+	}
+	return second != ' ' && strings.IndexByte(decoration, first) >= 0
+}
+
+// nameFor gives the variable, field or parameter that a literal is assigned to, directly or as a compiled pattern.
+func nameFor(literal glance.Place) string {
+	before := strings.TrimRight(literal.File.Text[max(0, literal.Start-2*maxMarker):literal.Start], "rbf \n(")
+	before = strings.TrimRight(strings.TrimSuffix(before, "re.compile"), " ")
+	before, assigned := strings.CutSuffix(before, "=")
+	if !assigned {
+		return ""
+	}
+	before = before[strings.LastIndexAny(before, "\n,(")+1:]
+	before, _, _ = strings.Cut(before, ":")
+	return glance.LastWord(strings.TrimRight(before, " "))
+}

@@ -1,0 +1,100 @@
+package contract
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/flow"
+	"github.com/thawcheck/thawcheck/internal/glance"
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/model"
+	"github.com/thawcheck/thawcheck/internal/program"
+	"github.com/thawcheck/thawcheck/internal/sink"
+)
+
+func (a *audit) shapes() {
+	for _, place := range glance.Words(a.Project, "loads") {
+		if !a.Project.Reported(place.File) || place.Arguments() == nil {
+			continue
+		}
+		if callee := a.ValueAt(place); callee != nil && program.CallOf(callee) != nil && a.Reported(callee) {
+			a.Try(callee, func() { a.shape(program.CallOf(callee)) })
+		}
+	}
+}
+
+// shape reports a parse of JSON whose result is used as if its shape were known.
+func (a *audit) shape(parse *ir.Value) {
+	if isHandled(parse) || len(parse.Args) == 0 || !slices.ContainsFunc(a.Program.NearCalls(parse, nil), parsesJSON) {
+		return
+	}
+	use := a.uncheckedUse(parse)
+	if use == nil {
+		return
+	}
+	op := sink.Operation{Rule: UncheckedShape, At: parse, Name: program.Describe(parse.X), Step: "parsed as JSON"}
+	for _, f := range op.Candidates(a.Input, a.Tracer.Origins(parse.Args[0].Value, nil).Witnesses, func(w *flow.Witness) (finding.Level, string) {
+		if w.Origin != finding.ToolResult && w.Origin != finding.MemoryStore || w.Picks != 0 || isHandledOnTheWay(w) {
+			return 0, ""
+		}
+		return finding.Note, fmt.Sprintf("%s is parsed as JSON%s and used as `%s`, with no validation or handler.",
+			sink.Subject(a.Input, w, parse), sink.Where(parse), program.Describe(use))
+	}) {
+		for i := range f.Flows {
+			f.Flows[i].Steps = append(f.Flows[i].Steps, finding.Step{Location: a.Program.Locate(use), Message: "its shape is assumed"})
+		}
+		a.report(f)
+	}
+}
+
+func parsesJSON(call *program.Call) bool {
+	return slices.ContainsFunc(call.Passes(), func(p *model.Pass) bool { return p.Decodes == "json" })
+}
+
+func isHandled(v *ir.Value) bool { return v.Region.Try != nil || isSuppressed(v) }
+
+// isHandledOnTheWay reports whether the call that hands the text to the parsing function has a handler.
+func isHandledOnTheWay(w *flow.Witness) bool {
+	hops := slices.DeleteFunc(w.Hops(), func(hop flow.Hop) bool { return hop.Kind != flow.Passed && hop.Kind != flow.Returned })
+	return len(hops) > 0 && hops[len(hops)-1].Kind == flow.Passed && isHandled(hops[len(hops)-1].At)
+}
+
+// uncheckedUse finds a use that assumes a shape, here or in a caller, where nothing checks it.
+func (a *audit) uncheckedUse(parse *ir.Value) *ir.Value {
+	uses := a.Tracer.Onward(parse, 1)
+	for _, use := range uses {
+		if !assumesShape(use) || isHandled(use.At) {
+			continue
+		}
+		if !slices.ContainsFunc(uses, func(other flow.Use) bool {
+			near := other.At.Scope == parse.Scope || other.At.Scope == use.At.Scope
+			return near && (testsShape(other) || sink.Validates(a.Input, other.At))
+		}) {
+			return use.At
+		}
+	}
+	return nil
+}
+
+func assumesShape(use flow.Use) bool {
+	switch at := use.At; at.Op {
+	case ir.OpIndex, ir.OpElement, ir.OpUnpack:
+		return at.X == use.Value
+	case ir.OpCall:
+		return use.Splatted() || at.X.Op == ir.OpGlobal && slices.Contains([]string{"dict", "list", "tuple", "set"}, at.X.Name)
+	}
+	return usesAsMapping(use)
+}
+
+// testsShape reports whether a use is `isinstance(value, ...)` or `type(value)`.
+func testsShape(use flow.Use) bool {
+	return use.At.Op == ir.OpCall && use.At.X.Op == ir.OpGlobal && (use.At.X.Name == "isinstance" || use.At.X.Name == "type")
+}
+
+func usesAsMapping(use flow.Use) bool {
+	if method, call := use.Method(); call != nil {
+		return slices.Contains([]string{"items", "keys", "values", "get"}, method)
+	}
+	return use.Splatted() || use.At.Op == ir.OpIndex && use.At.X == use.Value && use.At.Y.Const == ir.String
+}

@@ -1,0 +1,145 @@
+package restore
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/flow"
+	"github.com/thawcheck/thawcheck/internal/glance"
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/program"
+	"github.com/thawcheck/thawcheck/internal/sink"
+)
+
+// ownKeys are the members and functions that give an object's own field names, whatever the fields hold.
+var ownKeys = []string{
+	"model_dump", "asdict", "_asdict", "vars", "dir", "fields", "getmembers", "__dict__", "__slots__", "__annotations__",
+	"__dataclass_fields__", "__fields__", "model_fields", "model_fields_set", "columns", "named_children", "named_modules",
+	"named_parameters", "named_buffers", "get_type_hints",
+}
+
+func givesOwnKeys(v *ir.Value) bool {
+	name := program.LastName(v)
+	return v.Op != ir.OpName && slices.Contains(ownKeys, name) || v.Op == ir.OpCall && v.X.Op == ir.OpAttr && (name == "dict" || name == "to_dict")
+}
+
+// attributeWrites lists the places that may set attributes whose names are not in the source.
+func (a *audit) attributeWrites() []glance.Place {
+	return slices.DeleteFunc(glance.Words(a.Project, "setattr", "__setattr__", "__dict__", "vars"), func(p glance.Place) bool {
+		after := p.After()
+		switch p.Word() {
+		case "__dict__":
+			return !strings.HasPrefix(after, ".update(") && !strings.HasPrefix(after, " = ") && !strings.HasPrefix(after, " |= ") &&
+				(!strings.HasPrefix(after, "[") || !strings.Contains(after, "] = "))
+		case "vars":
+			return !strings.Contains(after, ").update(")
+		}
+		args := p.Arguments()
+		return len(args) < 3 || isPlainLiteral(args[1]) || !mayTakeKeys(p.Function().Before, glance.FirstWord(args[1]))
+	})
+}
+
+// mayTakeKeys reports whether a function's text binds a variable to the keys of some data, or walks a dotted path.
+func mayTakeKeys(text, variable string) bool {
+	for line := range strings.Lines(text) {
+		loop, isLoop := strings.CutPrefix(strings.TrimSpace(line), "for ")
+		if targets, source, _ := strings.Cut(loop, " in "); isLoop && strings.Contains(targets, variable) {
+			return !strings.HasPrefix(source, `("`) && !strings.HasPrefix(source, `["`)
+		}
+	}
+	return strings.Contains(text, "getattr") && strings.Contains(text, "split(")
+}
+
+// injection is an operation that turns keys into attributes.
+type injection struct {
+	at, target *ir.Value
+	keys       program.Supply
+	name       string
+}
+
+func keysOf(mapping *ir.Value) program.Supply {
+	return program.Supply{Value: mapping, Path: []program.Step{program.Element}}
+}
+
+// injectionAt gives the operation that one of the words of attributeWrites starts, or nil.
+func injectionAt(word *ir.Value) *injection {
+	call, namespace := program.CallOf(word), word
+	switch {
+	case word.Name == "vars" && call != nil:
+		namespace = call
+	case word.Name != "__dict__":
+		if call == nil || len(call.Args) != 3 {
+			return nil
+		}
+		return &injection{call, call.Args[0].Value, program.Supply{Value: call.Args[1].Value}, "setattr"}
+	}
+	for _, user := range namespace.Users {
+		switch call, store := program.CallOf(user), program.StoreTo(user); {
+		case user.X != namespace:
+		case user.Op == ir.OpStore:
+			return &injection{user, word.X, keysOf(user.Y), "__dict__"}
+		case user.Op == ir.OpIndex && store != nil && slices.ContainsFunc(flow.Lineage(user.Y), isLoopItem):
+			return &injection{store, word.X, program.Supply{Value: user.Y}, "__dict__"}
+		case user.Name == "update" && call != nil && len(call.Args) > 0 && call.Args[0].Kind != ir.Keyword:
+			return &injection{call, word.X, keysOf(call.Args[0].Value), "__dict__.update"}
+		}
+	}
+	return nil
+}
+
+func isLoopItem(v *ir.Value) bool { return v.Op == ir.OpElement }
+
+// chosenAttributes reports a setattr loop or an update of __dict__.
+func (a *audit) chosenAttributes(word *ir.Value) {
+	in := injectionAt(word)
+	if in == nil {
+		return
+	}
+	// Keywords are judged where they are splatted, and pickle's own state where it is loaded.
+	lineage := flow.Lineage(in.keys.Value)
+	if in.at.Scope.Name == "__setstate__" || in.at.Scope.Name == "__init__" && slices.ContainsFunc(lineage, isKeywords) || slices.ContainsFunc(lineage, givesOwnKeys) {
+		return
+	}
+	a.inject(in, fmt.Sprintf("the attributes that `%s` sets%s", in.name, sink.Where(in.at)))
+}
+
+func isKeywords(v *ir.Value) bool { return v.Op == ir.OpParam && v.Param.Kind == ir.VarKeywords }
+
+func (a *audit) inject(in *injection, what string) {
+	op := sink.Operation{Rule: StateInjection, At: in.at, Name: in.name, Step: "its keys become attributes"}
+	recurses := a.recurses(in)
+	witnesses := a.Tracer.Trace(flow.Query{Inputs: []program.Supply{in.keys}, Use: in.at}).Witnesses
+	a.report(op, "sets the attributes that its input names", witnesses, func(w *flow.Witness) (finding.Level, string) {
+		restorer := cmp.Or(restorerAmong(flow.Lineage(in.keys.Value)), restorerOn(w))
+		if !isOutside(w) && (!isOpen(w) || restorer == nil) || slices.ContainsFunc(w.Values(), givesOwnKeys) || a.isValidated(w) {
+			return 0, ""
+		}
+		message := fmt.Sprintf("%s names %s.", a.subject(w, in.at, restorer), what)
+		switch {
+		case recurses:
+			return finding.Error, message + " It walks into the attributes that the data names, so it reaches classes and module globals too."
+		case w.Origin == finding.Network:
+			return finding.Error, message
+		}
+		return finding.Warning, message
+	})
+}
+
+// recurses reports whether the object written to may itself be an attribute that the data names.
+func (a *audit) recurses(in *injection) bool {
+	chosen := func(v *ir.Value) bool {
+		return v.Op == ir.OpCall && v.X.Op == ir.OpGlobal && v.X.Name == "getattr" && len(v.Args) > 1 && slices.ContainsFunc(flow.Lineage(v.Args[1].Value), isLoopItem)
+	}
+	fn := in.at.Scope
+	if slices.ContainsFunc(flow.Definitions(in.target), chosen) {
+		return true
+	}
+	return slices.ContainsFunc(fn.Body().Values, func(call *ir.Value) bool {
+		return call.Op == ir.OpCall && program.LastName(call) == fn.Name && slices.ContainsFunc(call.Args, func(arg ir.Arg) bool {
+			return slices.ContainsFunc(flow.Definitions(arg.Value), chosen)
+		})
+	})
+}

@@ -1,0 +1,133 @@
+// Package restore reports the places where stored data chooses the class, the
+// code or the attribute names of a live object.
+package restore
+
+import (
+	"regexp"
+	"slices"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/flow"
+	"github.com/thawcheck/thawcheck/internal/glance"
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/model"
+	"github.com/thawcheck/thawcheck/internal/pass"
+	"github.com/thawcheck/thawcheck/internal/program"
+	"github.com/thawcheck/thawcheck/internal/sink"
+)
+
+// Analyzer finds restore functions by their effect.
+var Analyzer = pass.NewAnalyzer("restore", "state that chooses its own class, code or attributes", run)
+
+// audit is one run of the family.
+type audit struct {
+	*pass.Input
+	finding.Evidence
+	imports map[*ir.Value]bool // the calls that are reported for importing what data names
+}
+
+func run(in *pass.Input) *finding.Evidence {
+	a := &audit{Input: in, imports: map[*ir.Value]bool{}}
+	if in.Wants(UntrustedState) {
+		a.eachSink(model.Restore, a.modelledRestore)
+		a.eachValue(a.namedRestores(), a.namedRestore)
+	}
+	if in.Wants(DataChosenCode) {
+		a.eachSink(model.Import, a.chosenImport)
+		a.eachValue(a.memberLookups(), a.chosenMember)
+	}
+	if in.Wants(StateInjection) {
+		a.eachValue(a.attributeWrites(), a.chosenAttributes)
+		a.eachValue(a.constructorSplats(), a.chosenKeywords)
+	}
+	if in.Everything {
+		a.eachSink(model.Deserialize, a.listLoad)
+	}
+	return &a.Evidence
+}
+
+func (a *audit) eachSink(kind model.SinkKind, check func(sink.Site)) {
+	for _, site := range sink.Find(a.Input, kind) {
+		if site.Call != nil {
+			a.Try(site.At, func() { check(site) })
+		}
+	}
+}
+
+func (a *audit) eachValue(places []glance.Place, check func(*ir.Value)) {
+	for _, place := range places {
+		if v := a.ValueAt(place); v != nil && a.Reported(v) {
+			a.Try(v, func() { check(v) })
+		}
+	}
+}
+
+// report judges each witness of an operation, and lists its function when that restores state.
+func (a *audit) report(op sink.Operation, effect string, witnesses []*flow.Witness, verdict sink.Verdict) bool {
+	findings := op.Candidates(a.Input, witnesses, verdict)
+	if len(findings) == 0 {
+		return false
+	}
+	a.Findings = append(a.Findings, findings...)
+	worst := witnesses[slices.IndexFunc(witnesses, func(w *flow.Witness) bool { return w.Origin == findings[0].Origin })]
+	if fn := restorerOn(worst); fn != nil {
+		a.list(fn, op.At, effect, worst.Origin)
+	} else if op.At.Scope.Kind == ir.Function {
+		a.list(op.At.Scope, op.At, effect, worst.Origin)
+	}
+	return true
+}
+
+func (a *audit) list(fn *ir.Scope, operation *ir.Value, effect string, origin finding.Origin) {
+	a.Restores = append(a.Restores, finding.Restore{
+		Location: a.Program.LocateName(fn), Function: fn.QualifiedName(),
+		Effect: effect, Operation: a.Program.Locate(operation), Origin: origin,
+	})
+}
+
+// listLoad lists the restore function that a code-capable load serves. The load's own rule reports it.
+func (a *audit) listLoad(site sink.Site) {
+	if site.SafeMode(a.Input, site.Settings(a.Input)) != nil {
+		return
+	}
+	for _, w := range a.Tracer.Trace(site.Query(a.Input)).Witnesses {
+		if fn := restorerOn(w); fn != nil && !w.Origin.Harmless() {
+			a.list(fn, site.At, "loads its input with `"+site.Name()+"`", w.Origin)
+			return
+		}
+	}
+}
+
+var restoreName = regexp.MustCompile(`(?i)restore|resume|hydrate|thaw|reviv|deseriali[sz]|unseriali[sz]|unmarshal|unflatten|reconstruct|` +
+	`(^|_)(decode|loads|object_hook|ext_hook)($|_)|from_?(dict|json|yaml|bytes|serial|payload|record|saved)|` +
+	`(load|from|set|import|apply)_\w*(state|session|checkpoint|snapshot)$`)
+
+// restorerOn gives the outermost function on a witness's path that takes the data and is named for restoring it, or nil.
+func restorerOn(w *flow.Witness) *ir.Scope { return restorerAmong(w.Values()) }
+
+func restorerAmong(values []*ir.Value) *ir.Scope {
+	for _, v := range values {
+		if v.Op == ir.OpParam && v.Param.Kind < ir.VarArgs && !program.IsSelf(v.Param) && restoreName.MatchString(v.Param.Func.Name) {
+			return v.Param.Func
+		}
+	}
+	return nil
+}
+
+// isOpen reports whether a trace stopped short of any source, as opposed to ending at a setting or a command line.
+func isOpen(w *flow.Witness) bool {
+	return w.Source == nil && (w.Origin == finding.Parameter || w.Origin == finding.Unknown)
+}
+
+// isOutside reports whether a witness's data is written outside the program.
+func isOutside(w *flow.Witness) bool {
+	return w.Origin.Untrusted() || w.Origin == finding.File && !w.Shipped
+}
+
+// subject starts a sentence about a witness's data, which restorer takes when its source is out of sight.
+func (a *audit) subject(w *flow.Witness, use *ir.Value, restorer *ir.Scope) string {
+	if isOpen(w) && restorer != nil {
+		return "The data that `" + restorer.QualifiedName() + "` restores"
+	}
+	return sink.Subject(a.Input, w, use)
+}
