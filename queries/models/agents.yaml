@@ -1,6 +1,6 @@
 # Agent frameworks: tool results, functions that a model can call, and saved agents.
 packages: agents, autogen, autogen_core, autogen_ext, autogen_agentchat, crewai, crewai_tools, pydantic_ai, smolagents,
-  google, semantic_kernel, agent_framework, strands, agno, camel, qwen_agent
+  google, semantic_kernel, agent_framework, strands, agno, camel, qwen_agent, a2a, pipecat
 
 aliases:
   autogen: autogen_core, autogen_ext, autogen_agentchat
@@ -86,3 +86,9 @@ sources:
       crewai.memory.**.search, autogen.**.*Memory.query
     origin: memory-store
     what: an agent's stored memory
+  - annotation: a2a.**.RequestContext
+    origin: network
+    what: a message from another agent
+  - function: pipecat.**.FrameSerializer.deserialize
+    origin: network
+    what: a frame sent by a client

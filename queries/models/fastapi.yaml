@@ -40,6 +40,16 @@ sources:
   - annotation: starlette.UploadFile
     origin: network
     what: an uploaded file
+  - registered-by: fastapi.FastAPI.middleware
+    parameters: arg(0)
+    origin: network
+    what: *request
+    skip: *supplied
+  - function: starlette.middleware.base.BaseHTTPMiddleware.dispatch
+    parameters: arg(0)
+    origin: network
+    what: *request
+    skip: *supplied
 
 callbacks:
   - call: "{fastapi, starlette}.concurrency.run_in_threadpool"

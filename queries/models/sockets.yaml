@@ -25,7 +25,8 @@ sinks:
     fix: Keep the job's ports on a private network, or exchange buffers instead of objects.
 
 sources:
-  - call: socket.socket.{recv, recvfrom, recvmsg, accept, makefile}, asyncio.{open_connection, open_unix_connection},
+  - call: socket.socket.**.{recv, recvfrom, recvmsg, makefile}, socket.socket.accept,
+      asyncio.{open_connection, open_unix_connection},
       asyncio.*.{sock_recv, sock_recvfrom, sock_accept}, pynng.*.{recv, arecv, recv_msg, arecv_msg}
     origin: network
     what: &socket data read from a socket
@@ -64,7 +65,7 @@ sources:
   - call: xmlrpc.client.{ServerProxy, Server}.*
     origin: network
     what: an XML-RPC reply
-  - call: zmq.Socket.{recv, recv_multipart, recv_string, recv_json, recv_pyobj, recv_serialized}
+  - call: zmq.{Socket, Poller.poll.**}.{recv, recv_multipart, recv_string, recv_json, recv_serialized}, zmq.Socket.recv_pyobj
     origin: network
     what: &zmq a message from a ZeroMQ socket
   - registered-by: zmq.**.ZMQStream.on_recv
