@@ -33,7 +33,7 @@ func (p *Program) inside(things Things, step Step, reach int) Things {
 	return p.each(things, func(t *Thing) Things {
 		switch t.Kind {
 		case Container:
-			return p.union(p.supplied(p.Items(t.Site, t.Frame, step), t.Frame, reach), p.addedItems(t, step, reach))
+			return p.solve(question{thing: t, name: string(step), reach: reach}) // a display may splat itself
 		case Sequence, Mapping:
 			if t.Kind == Sequence || step != Element {
 				return p.declared(t.Site)

@@ -70,6 +70,9 @@ func (p *Program) solve(q question) Things {
 }
 
 func (p *Program) compute(q question) Things {
+	if t, step := q.thing, Step(q.name); t != nil && t.Kind == Container {
+		return p.union(p.supplied(p.Items(t.Site, t.Frame, step), t.Frame, q.reach), p.addedItems(t, step, q.reach))
+	}
 	if q.thing != nil {
 		return p.objectAttribute(q.thing, q.name, q.reach)
 	}
