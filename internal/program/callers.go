@@ -133,6 +133,7 @@ func (s *spreader) startIf(at occurrence, wanted func(*Thing) bool) (v *ir.Value
 }
 
 func (s *spreader) startMethod(method *ir.Scope, places []occurrence) {
+	s.preload(places)
 	for _, at := range places {
 		if _, dotted := at.qualifier(); !dotted {
 			continue

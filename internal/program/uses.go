@@ -22,7 +22,9 @@ func (p *Program) Uses(name string) *Spread {
 	s := p.newSpreader(callerReach, found)
 	done := map[occurrence]bool{}
 	for _, spelling := range p.Models.Spellings(name) {
-		for _, at := range p.candidates(spelling) {
+		places := p.candidates(spelling)
+		p.preload(places)
+		for _, at := range places {
 			if !done[at] {
 				done[at] = true
 				s.startLibrary(at, name)

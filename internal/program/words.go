@@ -202,13 +202,29 @@ func starImports(file *source.File) []string {
 	}
 }
 
+// maxHeader bounds the text between the start of a class statement and one of its bases.
+const maxHeader = 600
+
 // classHeader gives the offset of the name of the class whose bases may hold the word.
 func (o occurrence) classHeader() (int, bool) {
-	text := o.lookBack()
-	start := strings.LastIndex(text, "class ")
-	if start < 0 || strings.Contains(text[start:], "):") || !strings.Contains(text[start:], "(") {
+	text := o.file.Text[max(0, o.offset-maxHeader):o.offset]
+	// The bases follow the nearest open bracket, with no colon between.
+	open := len(text) - 1
+	for depth := 0; open >= 0 && (text[open] != '(' || depth > 0); open-- {
+		switch text[open] {
+		case ')':
+			depth++
+		case '(':
+			depth--
+		case ':':
+			return 0, false
+		}
+	}
+	start := strings.LastIndexByte(text[:max(open, 0)], '\n') + 1
+	start += len(text[start:]) - len(strings.TrimLeft(text[start:], blank))
+	if !strings.HasPrefix(text[start:], "class ") {
 		return 0, false
 	}
 	name := strings.TrimLeft(text[start+len("class "):], blank)
-	return o.offset - len(name), !strings.HasPrefix(name[len(firstWord(name)):], ":")
+	return o.offset - len(name), true
 }
