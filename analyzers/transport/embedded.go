@@ -2,12 +2,14 @@ package transport
 
 import (
 	"encoding/base64"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/artifact/format"
+	"github.com/thawcheck/thawcheck/internal/cursor"
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/pass"
@@ -16,7 +18,7 @@ import (
 )
 
 const (
-	shortestBase64 = 20
+	shortestBase64 = 13 // bytes, which take 20 characters
 	shortestPickle = 15 // unless it names a callable
 	shownLength    = 40 // of a literal, in a finding's location
 )
@@ -27,6 +29,8 @@ type candidate struct {
 	base64 bool
 }
 
+type candidatesKey struct{}
+
 func findEmbedded(in *pass.Input) []finding.Finding {
 	var findings []finding.Finding
 	for _, file := range in.Project.Files {
@@ -34,13 +38,13 @@ func findEmbedded(in *pass.Input) []finding.Finding {
 			continue
 		}
 		done := 0
-		for _, c := range candidates(file.Text) {
+		for _, c := range source.Derive(file, candidatesKey{}, func() []candidate { return candidates(file.Text) }) {
 			if c.offset < done {
 				continue
 			}
 			data, end := decode(in, file, c)
 			stream := pickle.Read(strings.NewReader(data), 0)
-			if !isEmbeddedPickle(stream) {
+			if !isEmbeddedPickle(stream) || c.base64 && len(data) < shortestBase64 {
 				continue
 			}
 			f := finding.Finding{Rule: embeddedRule, Level: finding.Warning, Function: functionAt(in, file, c.offset)}
@@ -117,10 +121,15 @@ func base64Run(text string) string {
 	return text[:n]
 }
 
+// startsBase64 reports whether the start of text decodes to valid opcodes.
 func startsBase64(text string) bool {
-	const shortestPiece = 8 // of a literal that is split over lines
-	head := text[:min(len(text), shortestPiece)]
-	return len(base64Run(head)) == shortestPiece && base64Start.MatchString(head)
+	const shortestPiece, enough = 8, 64 // a literal may be split over lines
+	head := base64Run(text[:min(len(text), enough)])
+	if len(head) < shortestPiece || !base64Start.MatchString(head) {
+		return false
+	}
+	s := pickle.Read(strings.NewReader(fromBase64(head[:len(head)&^3])), 0)
+	return s.Err == nil || errors.Is(s.Err, cursor.ErrTruncated) || s.IsPickle()
 }
 
 // decode gives the bytes at c, and where they end in the file. It gives none in a comment or a docstring.
@@ -150,10 +159,6 @@ func decode(in *pass.Input, file *source.File, c candidate) (data string, end in
 var standardAlphabet = strings.NewReplacer("-", "+", "_", "/")
 
 func fromBase64(run string) string {
-	const padding = 2
-	if len(run) < shortestBase64-padding {
-		return ""
-	}
 	data, _ := base64.RawStdEncoding.DecodeString(standardAlphabet.Replace(run)) // what precedes a fault is kept
 	return string(data)
 }

@@ -17,7 +17,7 @@ func findScripts(in *pass.Input, loads []finding.Finding, evidence *finding.Evid
 		if in.Context.Err() != nil || !in.Project.Reported(file) || !mayHoldScript(file) {
 			continue
 		}
-		for _, use := range script.Find(file, in.Program.Lowered) {
+		for _, use := range usesIn(in, file) {
 			var readers []*finding.Finding
 			if use.Sends {
 				readers = readersOf(in.Project, file, use, loads)
@@ -40,6 +40,18 @@ func findScripts(in *pass.Input, loads []finding.Finding, evidence *finding.Evid
 			evidence.Findings = append(evidence.Findings, f)
 		}
 	}
+}
+
+type usesKey struct{}
+
+// usesIn turns a failure on one file into a gap there.
+func usesIn(in *pass.Input, file *source.File) []script.Use {
+	defer func() {
+		if cause := recover(); cause != nil {
+			in.Gaps = append(in.Gaps, finding.Gap{Location: finding.Location{Path: file.Path}, Reason: fmt.Sprintf("thawcheck failed on a script in it: %v", cause)})
+		}
+	}()
+	return source.Derive(file, usesKey{}, func() []script.Use { return script.Find(file, in.Program.Lowered) })
 }
 
 // mayHoldScript asks the index, to which the "\npickle" in a string is the word "npickle".

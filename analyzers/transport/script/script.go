@@ -114,11 +114,9 @@ var (
 // different branches: each statement that parses, without its indentation. It
 // is empty when the text is mostly prose, as in a prompt or a message.
 func (s script) flattened() text {
-	const mostLines = 5000
 	var code []text
 	prose := 0
-	lines := s.filled().lines()
-	for lines = lines[:min(len(lines), mostLines)]; len(lines) > 0; {
+	for lines := s.filled().lines(); len(lines) > 0; {
 		n := statementLength(lines)
 		statement := join(lines[:n]...).trim()
 		statement = statement.slice(len(inlineOf.FindString(statement.s)), len(statement.s))

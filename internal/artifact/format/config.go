@@ -33,7 +33,7 @@ type pointer struct {
 	effect  string
 }
 
-var dottedName = regexp.MustCompile(`^[\pL_][\pL\pN_./-]*[.:][\pL_][\pL\pN_.]*$`).MatchString
+var dottedName = regexp.MustCompile(`^[^\s\d.:][^\s:]*[.:][^\s\d./][^\s/]*$`).MatchString
 
 func oneOf(values ...string) func(string) bool {
 	return func(value string) bool { return slices.Contains(values, value) }
@@ -71,7 +71,7 @@ var pointers = []pointer{
 	{key: "_attn_implementation", within: true, matches: matching(`/`), concern: ConfigCode, effect: fetchesKernel},
 	{key: "attn_implementation", within: true, matches: matching(`/`), concern: ConfigCode, effect: fetchesKernel},
 	{key: "model_file", matches: matching(`\.py$`), concern: ConfigCode, effect: "names a script for the loader to run"},
-	{key: "_class_name", beside: "_diffusers_version", matches: matching(`^\p{Ll}`), concern: ConfigCode, effect: importsClass}, // a module, then a class
+	{key: "_class_name", beside: "_diffusers_version", matches: matching(`^[^A-Z\d]`), concern: ConfigCode, effect: importsClass}, // a module, then a class
 	{key: "_target_", matches: notNumber, concern: ConfigCode, effect: importsClass},
 	{key: "class_path", matches: dottedName, concern: ConfigCode, effect: importsClass},
 	{key: "target", beside: "params", matches: dottedName, concern: ConfigCode, effect: importsClass},

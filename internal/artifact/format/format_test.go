@@ -89,6 +89,7 @@ var notData = []sample{
 	{"a", "version https://git-lfs.github.com/spec/v1\n", "Git LFS pointer"},
 	{"model.gguf", "<html>404</html>", "is text, which no `.gguf` file is"},
 	{"model.safetensors", "", "is empty"},
+	{"config.json", "", "is empty"},
 	{"a", zipped(zip.Store, "../a.txt", "a"), "unpacked outside its folder"},
 
 	// Two formats at once.

@@ -4,9 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/pickle"
+	"github.com/thawcheck/thawcheck/internal/render"
 )
 
 const mostNamesListed = 60
@@ -50,12 +50,8 @@ func Names(stream *pickle.Stream) string {
 	if len(names) > mostNamesListed {
 		names = append(names[:mostNamesListed], fmt.Sprintf("%d more", len(names)-mostNamesListed))
 	}
-	switch last := len(names) - 1; last {
-	case -1:
+	if len(names) == 0 {
 		return "names no callable"
-	case 0:
-		return "names " + names[0]
-	default:
-		return "names " + strings.Join(names[:last], ", ") + " and " + names[last]
 	}
+	return "names " + render.List(names, "and")
 }

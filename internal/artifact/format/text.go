@@ -88,6 +88,8 @@ func (x *inspection) readText(b *blob) (string, error) {
 		return "Git LFS pointer", nil
 	case slices.Contains(binarySuffixes, suffixOf(b)):
 		x.fail(b, "is %s, which no %s file is: its download may have failed", kind, Quote(suffixOf(b)))
+	case kind == "empty" && suffixOf(b) == ".json":
+		x.fail(b, "is empty, which no JSON file is: its download may have failed")
 	case kind != "text" && !b.seekable:
 		return kind, nil // it was read for its settings, and going back means unpacking again
 	}
