@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -29,7 +30,12 @@ ones that were published? It judges files by their bytes and loads nothing.`,
 		Example: `  thawcheck artifact model.safetensors
   thawcheck artifact ~/.cache/huggingface/hub/models--org--name
   thawcheck artifact model --key publisher.pem --policy policy.yaml`,
-		Args: cobra.ExactArgs(1),
+		Args: func(_ *cobra.Command, args []string) error {
+			if len(args) != 1 {
+				return errors.New("artifact takes one PATH: a model's file or its folder")
+			}
+			return nil
+		},
 		RunE: func(cmd *cobra.Command, args []string) error {
 			delivery, err := outputs.open(e)
 			if err != nil {

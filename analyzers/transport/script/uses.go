@@ -200,10 +200,10 @@ func (r *reading) file(name *ir.Value) (Use, bool) {
 func (r *reading) destination(pickled *ir.Value) (Use, bool) {
 	usedUp := false
 	carriers := reach(pickled, func(v *ir.Value) []*ir.Value {
-		switch {
-		case v.Op == ir.OpBind:
+		switch v.Op {
+		case ir.OpBind:
 			return v.Var.Reads // in any order, since the script's branches are gone
-		case v.Op == ir.OpStore:
+		case ir.OpStore:
 			if container := v.X.X; container.Op == ir.OpName {
 				return container.Var.Reads
 			}
