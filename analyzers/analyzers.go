@@ -9,6 +9,7 @@ import (
 	"github.com/thawcheck/thawcheck/analyzers/contract"
 	"github.com/thawcheck/thawcheck/analyzers/coverage"
 	"github.com/thawcheck/thawcheck/analyzers/deserialize"
+	"github.com/thawcheck/thawcheck/analyzers/loader"
 	"github.com/thawcheck/thawcheck/analyzers/restore"
 	"github.com/thawcheck/thawcheck/analyzers/supply"
 	"github.com/thawcheck/thawcheck/analyzers/transport"
@@ -29,6 +30,7 @@ var Families = []Family{
 	{"Restoring state", restore.Analyzer, restore.Rules},
 	{"Implicit format contracts", contract.Analyzer, contract.Rules},
 	{"Transport", transport.Analyzer, transport.Rules},
+	{"Loaders", loader.Analyzer, loader.Rules},
 	{"Supply chain", supply.Analyzer, supply.Rules},
 	{"Coverage", coverage.Analyzer, coverage.Rules}, // after every analyzer whose gaps it reports
 	{"Suppressions", nil, suppress.Rules},

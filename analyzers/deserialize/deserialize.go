@@ -21,7 +21,7 @@ func run(in *pass.Input) *finding.Evidence {
 		in.Try(site.At, func() {
 			l := load{in: in, site: site, unpicklers: unpicklers}
 			l.audit()
-			evidence.Findings = append(evidence.Findings, l.findings...)
+			evidence.Findings = append(append(evidence.Findings, l.findings...), l.leaks...)
 			addLoad(evidence, l.record)
 			for _, endpoint := range l.endpoints {
 				addEndpoint(evidence, endpoint, l.record.Location)

@@ -21,6 +21,7 @@ type load struct {
 	around    []finding.Guard // the guards at the site itself, which apply to every path
 	record    finding.Load
 	findings  []finding.Finding
+	leaks     []finding.Finding
 	endpoints []*finding.Endpoint
 }
 
@@ -48,7 +49,7 @@ func (l *load) audit() {
 // ownSource reports a sink that reads its own input.
 func (l *load) ownSource(origin finding.Origin, what string) {
 	f := l.start(origin)
-	f.Flows = []finding.Flow{{Origin: origin, Source: what, Steps: []finding.Step{l.lastStep()}}}
+	f.Flows = []finding.Flow{{Origin: origin, Source: what, Steps: []finding.Step{l.site.LastStep(l.in)}}}
 	f.Message = flow.Sentence(what) + " is " + l.action() + "."
 	if guard := l.in.Tracer.OptIn(l.site.At); guard != nil {
 		f.Guards = append(f.Guards, *guard)
@@ -67,14 +68,18 @@ func (l *load) traced(trace *flow.Trace) {
 	for i, w := range trace.Witnesses {
 		if endpoint := sink.EndpointOf(l.in, w); endpoint != nil && w.Guard == nil {
 			l.endpoints = append(l.endpoints, endpoint)
+			l.leaks = append(l.leaks, l.errorLeaks(w, endpoint)...)
 		}
 		if w.Origin.Harmless() || i > 0 && trace.Witnesses[i-1].Origin == w.Origin {
 			continue
 		}
 		f := l.start(w.Origin)
 		f.Guards = append(w.Guards(), f.Guards...)
-		f.Flows = sink.Flows(trace.Witnesses[i:], l.lastStep())
+		f.Flows = sink.Flows(trace.Witnesses[i:], l.site.LastStep(l.in))
 		f.Message = l.describe(w)
+		if w.Source != nil {
+			f.Level = min(f.Level, cmp.Or(w.Source.Highest, finding.Error))
+		}
 		switch {
 		case !w.Sure():
 			f.Level = min(f.Level, finding.Warning)

@@ -19,20 +19,9 @@ var reasonFor = map[finding.Origin]string{
 	finding.Unknown:     "the trace ran out",
 }
 
-func (l *load) verb() string {
-	if l.site.Sink.Format == "pickle" {
-		return "unpickled"
-	}
-	return "loaded"
-}
-
 // action completes "... is ", as in "unpickled by `pickle.loads` in `Agent.read`".
 func (l *load) action() string {
-	return fmt.Sprintf("%s by `%s`%s", l.verb(), l.site.Name(), sink.Where(l.site.At))
-}
-
-func (l *load) lastStep() finding.Step {
-	return finding.Step{Location: l.record.Location, Message: fmt.Sprintf("%s by `%s`", l.verb(), l.site.Name())}
+	return fmt.Sprintf("%s by `%s`%s", l.site.Verb(), l.site.Name(), sink.Where(l.site.At))
 }
 
 func (l *load) describe(w *flow.Witness) string {

@@ -65,10 +65,16 @@ var (
 		Fix:     "Raise by default, and admit only exact module and name pairs of classes that hold data.",
 		CWE:     []int{502, 184},
 	})
+	ErrorLeak = withPage(finding.Rule{
+		ID: "decoder-error-leak", Level: finding.Warning, Severity: "5.3", Precision: "high",
+		Summary: "An endpoint answers with the text of a deserializer's exception.",
+		Fix:     "Log the exception, and answer with a fixed message.",
+		CWE:     []int{209},
+	})
 )
 
 // Rules lists the family's rules, in the order of the manual.
-var Rules = []*finding.Rule{ToolResult, LLMOutput, Network, Download, MemoryStore, File, Untraced, WeakUnpickler}
+var Rules = []*finding.Rule{ToolResult, LLMOutput, Network, Download, MemoryStore, File, Untraced, WeakUnpickler, ErrorLeak}
 
 var ruleFor = map[finding.Origin]*finding.Rule{
 	finding.ToolResult:  ToolResult,

@@ -62,6 +62,9 @@ func (r *fileReader) source(node ast.Node) {
 			source.What = "data from `" + strings.TrimPrefix(name, anyReceiver+".") + "`"
 		}
 		r.out.facts.add(name, &Facts{Sources: []*Source{source}})
+		if s.Revision.given() {
+			r.out.pinnable = append(r.out.pinnable, name)
+		}
 	}
 }
 

@@ -10,11 +10,12 @@ import (
 
 // A file is what one YAML file says. It does not change once it is read.
 type file struct {
-	aliases table[string]
-	facts   table[*Facts]
-	sinks   []*Sink
-	leadsTo map[string][]string // by canonical name: its aliases, and the calls that return it
-	hints   map[hintKey]*Hint
+	aliases  table[string]
+	facts    table[*Facts]
+	sinks    []*Sink
+	pinnable []string            // the downloads that take a revision
+	leadsTo  map[string][]string // by canonical name: its aliases, and the calls that return it
+	hints    map[hintKey]*Hint
 }
 
 // A fileReader builds a file from the sections of its YAML.

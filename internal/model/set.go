@@ -177,6 +177,18 @@ func (s *Set) Sinks(present func(word string) bool) []*Sink {
 	return sinks
 }
 
+// Pinnable lists the names of the downloads that have a Revision, in the packages for which present is true.
+func (s *Set) Pinnable(present func(word string) bool) []string {
+	wanted := slices.DeleteFunc(slices.Clone(shelf().all), func(b *builtin) bool {
+		return !slices.ContainsFunc(b.packages, func(top string) bool { return !isWild(top) && present(top) })
+	})
+	var names []string
+	for _, f := range s.withUsers(wanted) {
+		names = appendNew(names, f.pinnable)
+	}
+	return names
+}
+
 // Spellings lists name and every name that aliases and returned types turn into
 // it. A spelling has wildcards where the alias has them, and passes through no type twice.
 func (s *Set) Spellings(name string) []string {

@@ -3,9 +3,11 @@ package sink
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/flow"
+	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/manifest"
 	"github.com/thawcheck/thawcheck/internal/model"
 	"github.com/thawcheck/thawcheck/internal/pass"
@@ -44,6 +46,7 @@ func (s Site) judge(in *pass.Input, mode *model.Mode) Setting {
 		given, _ = in.Program.Operand(s.Call, mode.Argument)
 	}
 	values := in.Tracer.Values(given, s.Frame())
+	values.Witnesses = slices.DeleteFunc(values.Witnesses, func(w *flow.Witness) bool { return w.DropsKey(mode.Argument.Keyword) })
 	setting := Setting{Mode: mode, Open: values.Worst()}
 	version := s.version(in)
 	if len(values.Things) == 0 && setting.Open == nil {
@@ -94,15 +97,44 @@ func (s Site) byDefault(in *pass.Input, setting Setting, version *manifest.Versi
 	return setting
 }
 
-// version gives the locked or lowest version of the sink's package, or nil.
+// version gives the locked or lowest version of the sink's package, or nil. That
+// says nothing of the copy that another package carries, as `tensorflow.keras` is.
 func (s Site) version(in *pass.Input) *manifest.Version {
-	if s.Sink.Package == "" {
+	if s.Sink.Package == "" || s.isCarriedCopy(in) {
 		return nil
 	}
 	if version, ok := in.Versions.Lowest(in.Program.FileOf(s.At.Scope).Path, s.Sink.Package); ok {
 		return &version
 	}
 	return nil
+}
+
+func (s Site) isCarriedCopy(in *pass.Input) bool {
+	if s.Call == nil || s.Call.Via != nil {
+		return false
+	}
+	module, _, _ := strings.Cut(s.Sink.Name, ".")
+	root := importedRoot(in, s.At.X)
+	return root != "" && root != module && in.Models.Knows(root) &&
+		slices.ContainsFunc(in.Models.Spellings(module), func(alias string) bool { return alias == root || strings.HasPrefix(alias, root+".") })
+}
+
+// importedRoot gives the top-level module that an expression starts from, in its own file.
+func importedRoot(in *pass.Input, v *ir.Value) string {
+	for range 16 {
+		switch {
+		case v == nil:
+			return ""
+		case v.Op == ir.OpImport:
+			root, _, _ := strings.Cut(v.Name, ".")
+			return root
+		case v.Op == ir.OpGlobal && len(in.Program.Global(v.Scope.File, v.Name)) > 0:
+			v = in.Program.Global(v.Scope.File, v.Name)[0]
+		default:
+			v = v.X
+		}
+	}
+	return ""
 }
 
 func argumentName(mode *model.Mode) string {

@@ -24,10 +24,18 @@ type Site struct {
 
 // Find lists the uses of the sinks of one kind in the files that are reported,
 // in order of place. A call appears once for each sink and frame that it may run.
-func Find(in *pass.Input, kind model.SinkKind) []Site {
+func Find(in *pass.Input, kind model.SinkKind) []Site { return Sites(in, OfKind(in, kind)) }
+
+// OfKind lists the sinks of one kind whose libraries the project names.
+func OfKind(in *pass.Input, kind model.SinkKind) []*model.Sink {
+	return slices.DeleteFunc(in.Models.Sinks(in.Program.Present), func(sink *model.Sink) bool { return sink.Kind != kind })
+}
+
+// Sites is Find for the given sinks.
+func Sites(in *pass.Input, sinks []*model.Sink) []Site {
 	var sites []Site
-	for _, sink := range in.Models.Sinks(in.Program.Present) {
-		if sink.Kind == kind && in.Context.Err() == nil {
+	for _, sink := range sinks {
+		if in.Context.Err() == nil {
 			sites = append(sites, sitesOf(in, sink)...)
 		}
 	}
@@ -63,13 +71,28 @@ func sitesOf(in *pass.Input, sink *model.Sink) []Site {
 		return sites
 	}
 	for _, call := range uses.Calls {
-		// A library's own source is judged by its body, not by its model.
-		ownCode := call.Func != nil || call.Class != nil
-		if call.Facts != nil && slices.Contains(call.Facts.Sinks, sink) && (sink.User || !ownCode) {
+		if runs(call, sink) {
 			sites = append(sites, Site{Sink: sink, At: call.Site, Call: call})
 		}
 	}
 	return sites
+}
+
+// runs is false for a library's own source, which is judged by its body and not by its model.
+func runs(call *program.Call, sink *model.Sink) bool {
+	return call.Facts != nil && slices.Contains(call.Facts.Sinks, sink) && (sink.User || call.Func == nil && call.Class == nil)
+}
+
+// Of gives the site that a call is, if it runs a sink of that kind.
+func Of(call *program.Call, kind model.SinkKind) (Site, bool) {
+	if call.Facts != nil {
+		for _, sink := range call.Facts.Sinks {
+			if sink.Kind == kind && runs(call, sink) {
+				return Site{Sink: sink, At: call.Site, Call: call}, true
+			}
+		}
+	}
+	return Site{}, false
 }
 
 // namings lists the places that name a sink, with each import replaced by the uses of what it binds.
@@ -95,7 +118,7 @@ func LastWord(sink *model.Sink) string { return sink.Name[strings.LastIndexByte(
 // Name gives the operation as a reader knows it, such as "pickle.loads".
 func (s Site) Name() string {
 	name := s.Sink.Name
-	if s.Call != nil && s.Call.Name != "" {
+	if s.Call != nil && s.Call.Name != "" && !strings.HasPrefix(name, "?.") {
 		name = s.Call.Name
 	}
 	name = strings.NewReplacer("**.", "", "?.", "").Replace(name)

@@ -96,3 +96,16 @@ func Reasons(guards []finding.Guard) string {
 	}
 	return Join(reasons...)
 }
+
+// Verb says what the site does to its input.
+func (s Site) Verb() string {
+	if s.Sink.Format == "pickle" {
+		return "unpickled"
+	}
+	return "loaded"
+}
+
+// LastStep gives the step that ends each flow to the site.
+func (s Site) LastStep(in *pass.Input) finding.Step {
+	return finding.Step{Location: in.Program.Locate(s.At), Message: fmt.Sprintf("%s by `%s`", s.Verb(), s.Name())}
+}

@@ -76,6 +76,9 @@ sources:
   - call: transformers.**.*Config.{from_pretrained, get_config_dict}, diffusers.**.load_config
     origin: download
     what: a model's configuration
+  - function: transformers.**.{Pretrained, PreTrained}Config.__init__
+    origin: download
+    what: a model's configuration
   - call: datasets.load_dataset
     origin: download
     what: a data set from a hub

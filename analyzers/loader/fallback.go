@@ -1,0 +1,186 @@
+package loader
+
+import (
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/flow"
+	"github.com/thawcheck/thawcheck/internal/glance"
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/model"
+	"github.com/thawcheck/thawcheck/internal/pass"
+	"github.com/thawcheck/thawcheck/internal/program"
+	"github.com/thawcheck/thawcheck/internal/sink"
+)
+
+var (
+	dataOnlyFormats = []string{"safetensors", "skops"}
+	formatsWithMode = []string{"torch", "numpy", "keras", "skops"}
+)
+
+func fallbacks(in *pass.Input, evidence *finding.Evidence) {
+	sites := sink.Find(in, model.Deserialize)
+	loadsInFile := map[*ir.File]int{}
+	for _, site := range sites {
+		if slices.Contains(formatsWithMode, site.Sink.Format) {
+			loadsInFile[site.At.Scope.File]++
+		}
+	}
+	for _, site := range sites {
+		others := loadsInFile[site.At.Scope.File]
+		if slices.Contains(formatsWithMode, site.Sink.Format) {
+			others--
+		}
+		if site.Call == nil || site.Sink.Format == "yaml" || others == 0 && !glance.Holds(in.Program.FileOf(site.At.Scope), dataOnlyFormats...) {
+			continue
+		}
+		in.Try(site.At, func() {
+			if choice, ok := choiceOf(in, site); ok && !isSafe(in, site) {
+				evidence.Findings = append(evidence.Findings, choice.report(in, site)...)
+			}
+		})
+	}
+}
+
+func isSafe(in *pass.Input, site sink.Site) bool { return site.SafeMode(in, site.Settings(in)) != nil }
+
+// choice is a safe load, and the case in which it gives way.
+type choice struct {
+	safe *program.Call
+	when string
+}
+
+// choiceOf looks for a safe alternative beside a load, or beside a call of the helper that holds it.
+func choiceOf(in *pass.Input, site sink.Site) (choice, bool) {
+	places := []*ir.Value{site.At}
+	if fn := site.At.Scope; fn.Kind == ir.Function && len(glance.In(in.Program.FileOf(fn), fn.Name)) > 1 {
+		for _, caller := range in.Program.Callers(fn) {
+			if caller.Site.Scope.File == fn.File {
+				places = append(places, caller.Site)
+			}
+		}
+	}
+	for _, place := range places {
+		for _, other := range place.Scope.Body().Values {
+			if other.Op != ir.OpCall || !in.Program.Live(other.Region) {
+				continue
+			}
+			if when := givesWay(other, place); when != "" {
+				if safe := safeLoadAt(in, other, true); safe != nil {
+					return choice{safe, when}, true
+				}
+			}
+		}
+	}
+	return choice{}, false
+}
+
+// safeLoadAt gives the safe load that a call runs, itself or in a helper that has no other load.
+func safeLoadAt(in *pass.Input, at *ir.Value, helpers bool) *program.Call {
+	for _, call := range in.Program.NearCalls(at, nil) {
+		site, isSink := sink.Of(call, model.Deserialize)
+		switch {
+		case isSink:
+			if slices.Contains(formatsWithMode, site.Sink.Format) && isSafe(in, site) {
+				return call
+			}
+		case slices.ContainsFunc(call.Passes(), func(p *model.Pass) bool { return slices.Contains(dataOnlyFormats, p.Decodes) }):
+			return call
+		case helpers && call.Func != nil && call.Func.File == at.Scope.File && loadsOnlySafely(in, call.Func):
+			return call
+		}
+	}
+	return nil
+}
+
+func loadsOnlySafely(in *pass.Input, fn *ir.Scope) bool {
+	found := false
+	for _, v := range fn.Body().Values {
+		switch {
+		case v.Op != ir.OpCall:
+		case safeLoadAt(in, v, false) != nil:
+			found = true
+		case slices.ContainsFunc(in.Program.NearCalls(v, nil), func(call *program.Call) bool { _, ok := sink.Of(call, model.Deserialize); return ok }):
+			return false
+		}
+	}
+	return found
+}
+
+// testsFile matches a condition on a file's name, type or presence, as opposed to a setting.
+var testsFile = regexp.MustCompile(`(?i)suffix|endswith|splitext|\bext(ension)?\b|exists|is_?(zip)?file|glob|listdir|safetensors?_(file|path)|has_safe|\.(safetensors|skops|npy|npz)\b`)
+
+// givesWay says in which case control takes later instead of first. It is empty when they are no alternatives.
+func givesWay(first, later *ir.Value) string {
+	if first == later {
+		return "when the code picks it by the file"
+	}
+	for try := first.Region.Try; try != nil; try = try.Parent {
+		inHandler := slices.ContainsFunc(try.Handlers, func(h *ir.Handler) bool { return h.Start <= later.Start && later.End <= h.End })
+		if inHandler || try.End <= later.Start && ir.MayPrecede(first, later) && endsSearch(first, later, try) {
+			return "when that fails"
+		}
+	}
+	for _, pair := range [][2]*ir.Value{{first, later}, {later, first}} {
+		for taken := pair[0].Region; taken != nil; taken = taken.Parent {
+			if taken.Test != nil && isPassedOver(taken, pair[1]) && testsFile.MatchString(definitionText(taken.Test)) {
+				return "by the outcome of `" + program.Describe(taken.Test) + "`"
+			}
+		}
+	}
+	return ""
+}
+
+// endsSearch reports whether later runs only for want of first's result:
+// the try returns, or both fill one variable.
+func endsSearch(first, later *ir.Value, try *ir.Try) bool {
+	if slices.ContainsFunc(first.Scope.Body().Returns, func(ret *ir.Value) bool { return ret.End <= try.End && ir.Dominates(first, ret) }) {
+		return true
+	}
+	return len(first.Users) == 1 && len(later.Users) == 1 && first.Users[0].Op == ir.OpBind && first.Users[0].Var == later.Users[0].Var &&
+		later.Region.Test != nil && later.Region.Test.Start > try.End
+}
+
+// isPassedOver reports whether v runs only when the test of a region came out the other way.
+func isPassedOver(region *ir.Region, v *ir.Value) bool {
+	for r := v.Region; r != nil; r = r.Parent {
+		if r.Test == region.Test && r.Holds != region.Holds {
+			return true
+		}
+	}
+	return false
+}
+
+// definitionText gives a condition's text, with that of the variable that it tests.
+func definitionText(test *ir.Value) string {
+	texts := []string{test.Text()}
+	for v := test.X; v != nil && len(texts) < 4; v = v.X {
+		texts = append(texts, v.Text())
+	}
+	return strings.Join(texts, " ")
+}
+
+// report gives a finding with the worst origin of the file. A guard lowers it to a note.
+func (c choice) report(in *pass.Input, site sink.Site) []finding.Finding {
+	f := in.Finding(Fallback, site.At)
+	f.Sink, f.Edits = site.Name(), site.Edits(in)
+	f.Related = []finding.Step{{Location: in.Program.Locate(c.safe.Site), Message: "the safe load"}}
+	f.Message = fmt.Sprintf("The safe `%s`%s gives way to `%s`, which can run code, %s. Whoever supplies the file makes that choice.",
+		c.safe.Label(), sink.Where(c.safe.Site), site.Name(), c.when)
+	if query := site.Query(in); len(query.Inputs) > 0 {
+		witnesses := slices.DeleteFunc(in.Tracer.Trace(query).Witnesses, func(w *flow.Witness) bool { return w.Origin.Harmless() })
+		if len(witnesses) == 0 {
+			return nil
+		}
+		worst := max(0, slices.IndexFunc(witnesses, func(w *flow.Witness) bool { return w.Guard == nil }))
+		w := witnesses[worst]
+		f.Origin, f.Flows = w.Origin, sink.Flows(witnesses[worst:], site.LastStep(in))
+		if w.Guard != nil {
+			f.Level, f.Guards, f.Message = finding.Note, []finding.Guard{*w.Guard}, sink.Join(f.Message, w.Guard.Reason)
+		}
+	}
+	return []finding.Finding{f}
+}

@@ -1,0 +1,25 @@
+// Package loader reports how models are fetched and loaded: code that comes with
+// them, fallbacks from safe formats, and downloads that nothing pins.
+package loader
+
+import (
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/pass"
+)
+
+// Analyzer runs the family's rules.
+var Analyzer = pass.NewAnalyzer("loader", "model loaders and downloads", run)
+
+func run(in *pass.Input) *finding.Evidence {
+	evidence := &finding.Evidence{}
+	if in.Wants(Fallback) {
+		fallbacks(in, evidence)
+	}
+	if in.Wants(RemoteCode) || in.Everything {
+		remoteCode(in, evidence)
+	}
+	if in.Wants(UnverifiedDownload) {
+		unverifiedDownloads(in, evidence)
+	}
+	return evidence
+}
