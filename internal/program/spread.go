@@ -150,7 +150,7 @@ func (s *spreader) attribute(c carrier, attr *ir.Value) {
 	case c.boxed == 0 && attr.Name == next:
 		c.pending = rest
 		s.move(c, attr)
-	case c.boxed > 0 && site != nil:
+	case site != nil && (c.boxed > 0 || c.callable() && c.thing.Kind == Function): // table.get(name), or task.delay(x)
 		s.throughModel(c, s.invoke(site, attr, s.unknown()[0], c.frame)[0])
 	}
 }
