@@ -51,6 +51,7 @@ func (s *search) expand(n *node) {
 		s.computed(n)
 	case ir.OpCaught:
 		s.hit(n, finding.Unknown, "a caught exception")
+		s.anyOfType(n)
 	default:
 		s.hit(n, finding.Unknown, "a value that could not be followed")
 		for _, operand := range v.Args {

@@ -110,6 +110,17 @@ func (s *search) anyObject(n *node, t *program.Thing) bool {
 	return given || member != nil && member.Binds[0].Y == nil
 }
 
+// anyOfType follows a field of a value of which only the class is known.
+func (s *search) anyOfType(n *node) {
+	if _, named := n.path.field(); named {
+		for _, t := range s.prog.Types(n.value, nil) {
+			if t.Kind == program.Instance {
+				s.anyObject(n.again().guessed(fairGuess), t)
+			}
+		}
+	}
+}
+
 // constructed follows the part of a new object that n asks for.
 func (s *search) constructed(n *node, call *program.Call) {
 	name, named := n.path.field()
@@ -125,7 +136,7 @@ func (s *search) constructed(n *node, call *program.Call) {
 		if call.Func != nil && len(call.Func.Body().Params) > 0 {
 			s.effectsOn(n, call, call.Func.Body().Params[0])
 		}
-		if escapes(call.Site) || call.Func == nil {
+		if escapes(call.Site) || call.Func == nil || s.prog.FileOf(call.Class).Holds("setter") {
 			s.fields(n.again().guessed(fairGuess), call.Self, false)
 		} else {
 			s.classDefaults(n, call.Self)

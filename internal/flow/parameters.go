@@ -85,12 +85,8 @@ func forwardsAll(call *program.Call, param *ir.Param) bool {
 func (s *search) uncalled(n *node) {
 	param := n.value.Param
 	s.follow(n.to(param.Default).anywhere())
-	if _, named := n.path.field(); named && !program.IsSelf(param) {
-		for _, t := range s.prog.Types(n.value, nil) {
-			if t.Kind == program.Instance {
-				s.anyObject(n.again().guessed(fairGuess), t)
-			}
-		}
+	if !program.IsSelf(param) {
+		s.anyOfType(n)
 	}
 	// A setting that no caller gives has its default.
 	if n.want != identity || param.Default == nil && param.Kind < ir.VarArgs {

@@ -13,7 +13,8 @@ import (
 type Supply struct {
 	Value   *ir.Value
 	Path    []Step
-	Derived bool // it is computed from that value, and not the value itself
+	Keyword string // set for one of many keyword arguments
+	Derived bool   // it is computed from that value, and not the value itself
 }
 
 func (s Supply) into(step Step) Supply {
@@ -88,6 +89,7 @@ func everything(args []Argument, from int, wanted func(keyword string) bool) []S
 			supplies = append(supplies, arg.into(Element))
 		case ir.Keyword:
 			if wanted != nil && wanted(arg.Name) {
+				arg.Keyword = arg.Name
 				supplies = append(supplies, arg.Supply)
 			}
 		case ir.DoubleStar:

@@ -22,6 +22,8 @@ func (p *Program) attributes(things Things, name string, reach int) Things {
 			return p.solve(question{thing: t, name: name, reach: reach})
 		case Library:
 			return p.libraryAttribute(t, name)
+		case Generator: // a framework that injects a dependency hands over what it yields
+			return p.attributes(slices.DeleteFunc(slices.Clone(p.yielded(t, reach)), func(t *Thing) bool { return t.Kind == Generator }), name, reach)
 		case Constant, Container, Sequence, Mapping:
 			if t.Const == ir.None {
 				return nil

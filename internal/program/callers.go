@@ -2,6 +2,7 @@ package program
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/ir"
 )
@@ -76,12 +77,23 @@ func (s *spreader) startDefinition(scope *ir.Scope) {
 		for _, descendant := range s.Descendants(scope.Parent) {
 			s.startMethod(scope, within(descendant, s.occurrences(s.FileOf(descendant), scope.Name)))
 		}
-	case scope.Name == "__call__":
+	case scope.Name == "__call__" || scope.Name == "__setitem__":
 		for _, call := range s.spreadOf(scope.Parent, s.reach).Calls {
 			s.move(carrier{frame: call.Caller, thing: call.Self}, call.Site)
 		}
+	case KindOf(scope) == Setter:
+		for _, place := range append(s.Fields(s.AnySelf(scope), scope.Name), s.OutsideStores(s.AnySelf(scope), scope.Name)...) {
+			if store := StoreTo(place); store != nil {
+				s.record([]*Call{s.assigning(store, nil, scope)})
+			}
+		}
 	default:
-		s.startDecorated(scope, s.only(Thing{Kind: Function, Scope: scope})[0])
+		unbound := s.only(Thing{Kind: Function, Scope: scope})[0]
+		s.startDecorated(scope, unbound)
+		if member := scope.Parent.Body().Vars[scope.Name]; member != nil {
+			s.move(carrier{thing: unbound}, member.Reads...)
+		}
+		s.startComputed(scope)
 		s.startMethod(scope, s.attributeOccurrences(scope.Name, s.Family(s.AnySelf(scope))))
 	}
 }
@@ -130,6 +142,26 @@ func (s *spreader) startIf(at occurrence, wanted func(*Thing) bool) (v *ir.Value
 		}
 	}
 	return v, things
+}
+
+// startComputed starts from each `getattr(self, "on_" + kind)` that may give the method.
+func (s *spreader) startComputed(method *ir.Scope) {
+	for _, class := range s.Ancestors(method.Parent) {
+		for _, at := range within(class, s.occurrences(s.FileOf(class), "getattr")) {
+			if !strings.HasPrefix(at.after(), "(self") || !strings.Contains(method.Name, "_") {
+				continue
+			}
+			v := s.valueAt(at)
+			if v == nil || CallOf(v) == nil {
+				continue
+			}
+			for _, t := range s.Types(CallOf(v), nil) {
+				if t.Kind == Function && t.Scope == method {
+					s.start(CallOf(v), t)
+				}
+			}
+		}
+	}
 }
 
 func (s *spreader) startMethod(method *ir.Scope, places []occurrence) {

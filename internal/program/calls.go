@@ -183,6 +183,18 @@ func (p *Program) Implicit(site *ir.Value, frame *Call, method *ir.Scope, self *
 	return call
 }
 
+// assigning gives the call of a setter, or of __setitem__, that an assignment makes.
+func (p *Program) assigning(store *ir.Value, frame *Call, method *ir.Scope) *Call {
+	call := p.dispatch(callKey{site: store, thing: p.bound(method, p.AnySelf(method))[0], caller: frame}, func() []Argument {
+		if store.X.Op == ir.OpIndex {
+			return arguments([]ir.Arg{{Value: store.X.Y}, {Value: store.Y}})
+		}
+		return arguments([]ir.Arg{{Value: store.Y}})
+	})[0]
+	call.Receiver = store.X.X
+	return call
+}
+
 func (p *Program) dispatch(key callKey, args func() []Argument) []*Call {
 	t := key.thing
 	switch t.Kind {

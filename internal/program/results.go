@@ -157,6 +157,9 @@ func (p *Program) reflected(call *Call, reach int) (Things, bool) {
 		things := p.byName(call.Arg(1, ""), call, reach, func(name string) Things {
 			return p.attributes(p.eval(first, call.Caller, reach), name, reach)
 		})
+		if prefix := constantPrefix(call.Arg(1, "")); prefix != "" {
+			things = p.union(things, p.each(p.eval(first, call.Caller, reach), func(t *Thing) Things { return p.methodsStarting(t, prefix) }))
+		}
 		if fallback := call.Arg(2, ""); fallback != nil {
 			things = p.union(things, p.eval(fallback, call.Caller, reach))
 		}
@@ -169,6 +172,42 @@ func (p *Program) reflected(call *Call, reach int) (Things, bool) {
 		return p.annotated(call.Arg(1, "val"), call.Arg(0, "typ"), call.Caller, reach), true
 	}
 	return nil, false
+}
+
+// constantPrefix gives the "on_" of f"on_{kind}", "on_" + kind or "on_%s" % kind.
+func constantPrefix(name *ir.Value) string {
+	if name != nil && name.Op == ir.OpName && name.X != nil {
+		name = name.X.X
+	}
+	switch {
+	case name == nil:
+		return ""
+	case name.Op == ir.OpFormat && len(name.Args) > 0:
+		name = name.Args[0].Value
+	case name.Op == ir.OpBinary:
+		name = name.X
+	default:
+		return ""
+	}
+	if name.Const != ir.String {
+		return ""
+	}
+	return firstWord(name.Name)
+}
+
+func (p *Program) methodsStarting(t *Thing, prefix string) Things {
+	if t.Kind != Instance {
+		return nil
+	}
+	var things Things
+	for _, class := range p.Family(t) {
+		for _, method := range class.Children {
+			if method.Kind == ir.Function && strings.HasPrefix(method.Name, prefix) {
+				things = p.union(things, p.bound(method, p.narrowed(t, class)))
+			}
+		}
+	}
+	return things
 }
 
 // byName joins what find gives for each string that name may be.

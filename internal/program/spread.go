@@ -112,6 +112,10 @@ func (s *spreader) use(c carrier, user *ir.Value) {
 	case ir.OpIndex, ir.OpElement, ir.OpUnpack:
 		if c.boxed > 0 && user.X == c.value {
 			s.move(c.box(-1), user)
+		} else if store := StoreTo(user); store != nil && user.X == c.value && c.thing.Kind == Instance {
+			if method := s.Method(c.thing.Scope, "__setitem__"); method != nil {
+				s.record([]*Call{s.assigning(store, c.frame, method)})
+			}
 		}
 	case ir.OpAttr:
 		s.attribute(c, user)
