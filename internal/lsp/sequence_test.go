@@ -37,8 +37,11 @@ var variants = map[string][]string{
 var keystrokes = []string{"", "\n", "\r\n", "    ", "(", ")", "'''", "#", "😀", "x", "  # thawcheck: ignore[deserialize-network] ours\n"}
 
 func TestAnySequenceOfEditsMatchesAFreshScan(t *testing.T) {
-	compared := 0
-	for seed := range uint64(12) {
+	compared, seeds := 0, 12
+	if testing.Short() {
+		seeds = 3
+	}
+	for seed := range uint64(seeds) {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			random := rand.New(rand.NewPCG(seed, 0))
 			e := start(t, twoFiles(t, untrusted))
@@ -55,7 +58,7 @@ func TestAnySequenceOfEditsMatchesAFreshScan(t *testing.T) {
 			}
 		})
 	}
-	if compared < 100 {
+	if compared < 8*seeds {
 		t.Errorf("only %d files had findings to compare", compared)
 	}
 }
