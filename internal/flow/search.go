@@ -12,14 +12,15 @@ import (
 // search is one trace under way.
 type search struct {
 	*Tracer
-	root    *node
-	queue   queue
-	visited map[state]bool
-	entries map[entryKey]*entry
-	hits    []*Witness
-	found   map[hitKey]bool
-	things  program.Things
-	pushed  int
+	root      *node
+	firstFile *node // the first path that is opened
+	queue     queue
+	visited   map[state]bool
+	entries   map[entryKey]*entry
+	hits      []*Witness
+	found     map[hitKey]bool
+	things    program.Things
+	pushed    int
 	budget
 }
 
@@ -58,6 +59,9 @@ func (t *Tracer) search(q Query, start mode) *search {
 			continue
 		}
 		s.visited[n.state] = true
+		if s.firstFile == nil && n.want == content && n.isPath {
+			s.firstFile = n
+		}
 		if s.affords(n) {
 			s.expand(n)
 		} else if !n.writes {

@@ -7,6 +7,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
@@ -84,7 +85,7 @@ func (t *Tracer) Trace(q Query) *Trace {
 	}
 	s := t.search(q, start)
 	if len(s.hits) == 0 && s.root != nil {
-		s.hit(s.root, finding.Unknown, "a value that nothing in the project is seen to set")
+		s.hit(cmp.Or(s.firstFile, s.root), finding.Unknown, "a value that nothing in the project is seen to set")
 	}
 	return s.trace()
 }

@@ -194,6 +194,15 @@ func (s *search) changedAt(n *node, place *ir.Value, p *path) {
 	}
 }
 
+// sharedState follows what the project assigns to an attribute or key of a library's object, such as flask.g.
+func (s *search) sharedState(n *node, t *program.Thing) {
+	if t.Kind == program.Library && n.path.inside() && !n.path.step.IsAny() {
+		for _, place := range s.prog.LibraryStores(t, n.path.step.Name()) {
+			s.changedAt(n.again().guessed(fairGuess), place, n.path.rest)
+		}
+	}
+}
+
 // namespace follows n's path into modules, libraries and classes.
 func (s *search) namespace(n *node, things program.Things) {
 	name, named := n.path.field()
@@ -205,10 +214,12 @@ func (s *search) namespace(n *node, things program.Things) {
 		case named && t.Kind == program.Module && len(s.prog.ModuleMember(t.Module, name)) > 0:
 			s.global(n.again().at(n.path.rest), s.prog.ModuleMember(t.Module, name))
 		case named:
+			s.sharedState(n, t)
 			s.namespace(n.again().at(n.path.rest), s.prog.Attribute(t, name))
 		case n.want == identity && n.path == nil && !t.Vague():
 			s.collect(program.Things{t})
 		case t.Kind == program.Library:
+			s.sharedState(n, t)
 			s.hit(n, finding.Unknown, quote(program.Describe(n.value))+", which has no model")
 		case n.path != nil || t.Vague():
 			s.hit(n, finding.Unknown, "a member of "+quote(program.Describe(n.value)))

@@ -21,7 +21,7 @@ func (p *Program) attributes(things Things, name string, reach int) Things {
 		case Class, Instance, Super:
 			return p.solve(question{thing: t, name: name, reach: reach})
 		case Library:
-			return p.libraryAttribute(t, name)
+			return p.union(p.libraryAttribute(t, name), p.assignedToLibrary(t, name, reach))
 		case Generator: // a framework that injects a dependency hands over what it yields
 			return p.attributes(slices.DeleteFunc(slices.Clone(p.yielded(t, reach)), func(t *Thing) bool { return t.Kind == Generator }), name, reach)
 		case Constant, Container, Sequence, Mapping:
@@ -52,6 +52,20 @@ func (p *Program) moduleAttribute(m *ModuleInfo, name string, reach int) Things 
 	return p.union(things, p.moduleThing(nil, p.moduleNames(m.path)[0]+"."+name))
 }
 
+// assignedToLibrary gives what the project keeps on a library's object, as in `app.state.cache = Redis()`.
+func (p *Program) assignedToLibrary(t *Thing, name string, reach int) Things {
+	if !slices.Contains(stateHolders, lastWord(t.Name)) {
+		return nil
+	}
+	if t.Site != nil {
+		t = p.only(Thing{Kind: Library, Name: t.Name})[0]
+	}
+	return p.solve(question{thing: t, name: name, reach: reach})
+}
+
+// stateHolders are the names that frameworks give to objects that hold an application's own attributes.
+var stateHolders = []string{"state", "session_state", "g", "ctx", "local"}
+
 func (p *Program) libraryAttribute(t *Thing, name string) Things {
 	if strings.Count(t.Name, ".") >= maxNameParts {
 		return p.unknown()
@@ -61,6 +75,13 @@ func (p *Program) libraryAttribute(t *Thing, name string) Things {
 
 // objectAttribute looks a name up on a class of the project or an instance of one.
 func (p *Program) objectAttribute(t *Thing, name string, reach int) Things {
+	if t.Kind == Library {
+		var things Things
+		for _, place := range p.LibraryStores(t, name) {
+			things = p.union(things, p.eval(StoreTo(place).Y, nil, reach))
+		}
+		return things
+	}
 	if t.Kind == Super {
 		if member := p.firstMember(p.Ancestors(t.Scope)[1:], name); member != nil {
 			return p.bind(member, t.Self, reach)

@@ -52,6 +52,32 @@ func valueOfKey(key *ir.Value, word string) *ir.Value {
 	return nil
 }
 
+// LibraryStores lists each `x.name = ...` and `x["name"] = ...` where x is the library's object t.
+func (p *Program) LibraryStores(t *Thing, name string) []*ir.Value {
+	owner := lastWord(t.Name)
+	if !slices.Contains(stateHolders, owner) || firstWord(name) != name {
+		return nil
+	}
+	var places []*ir.Value
+	for _, file := range p.Project.Mentioning(owner) {
+		if !file.Holds(name) {
+			continue
+		}
+		for _, at := range p.occurrences(file, owner) {
+			rest := strings.TrimLeft(at.after(), `.["'`)
+			if firstWord(rest) != name || !strings.HasPrefix(strings.TrimLeft(rest[len(name):], `"'] `), "=") {
+				continue
+			}
+			if v := p.valueAt(at); v != nil && slices.ContainsFunc(p.Types(v, nil), func(other *Thing) bool {
+				return other.Vague() || other.Kind == Library && lastWord(other.Name) == owner
+			}) {
+				places = append(places, slices.DeleteFunc(slices.Clone(v.Users), func(place *ir.Value) bool { return StoreTo(place) == nil })...)
+			}
+		}
+	}
+	return places
+}
+
 // maxLiterals is how often a text may be spelled before it says nothing about any one file.
 const maxLiterals = 12
 
