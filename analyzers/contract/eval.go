@@ -17,7 +17,7 @@ func (a *audit) evaluation(site sink.Site) {
 		Rule: EvalUntrusted, At: site.At, Name: site.Name(), Step: "run by `" + site.Name() + "`", Fix: site.Sink.Fix,
 		Guards: append(a.emptyGlobals(site), sink.Surroundings(a.Input, site.At)...),
 	}
-	a.report(op.Candidates(a.Input, a.Tracer.Trace(site.Query(a.Input)).Witnesses, func(w *flow.Witness) (finding.Level, string) {
+	a.report(op.Candidates(a.Input, a.witnesses(site), func(w *flow.Witness) (finding.Level, string) {
 		message := fmt.Sprintf("%s is run as code by `%s`%s.", sink.Subject(a.Input, w, site.At), site.Name(), sink.Where(site.At))
 		switch {
 		case w.Picks != 0:
@@ -29,6 +29,19 @@ func (a *audit) evaluation(site sink.Site) {
 		}
 		return finding.Error, message
 	})...)
+}
+
+// witnesses traces the input of a call that decodes or runs it.
+func (a *audit) witnesses(site sink.Site) []*flow.Witness {
+	query := site.Query(a.Input)
+	if isInterpreter(site) {
+		return sink.Probe(a.Input, query)
+	}
+	witnesses := a.Tracer.Trace(query).Witnesses
+	if site.Sink.Kind != model.Evaluate || len(query.Inputs) == 0 {
+		return witnesses
+	}
+	return a.suspected(witnesses, query.Inputs[0].Value, whenEvaluated)
 }
 
 // isInterpreter reports whether a site runs whole programs, as opposed to reading values.

@@ -20,13 +20,12 @@ var (
 	patternMethods = []string{"search", "match", "fullmatch", "findall", "finditer"}
 )
 
-// outputWords are words of which a file that handles a tool's output holds one.
-var outputWords = []string{
-	"output", "outputs", "stdout", "stderr", "logs", "observation", "subprocess", "pexpect", "communicate", "call_tool", "tool_result", "tool_output",
-}
-
-// sandboxWords show that a file's sockets lead to the place where tools run.
-var sandboxWords = []string{"sandbox", "Sandbox", "kernel", "kernels", "container", "docker", "jupyter"}
+// Words that show what a file deals with.
+var (
+	processWords = []string{"stdout", "stderr", "observation", "subprocess", "pexpect", "communicate", "call_tool", "tool_result", "tool_output", "exit_code", "bash"}
+	sandboxWords = []string{"sandbox", "Sandbox", "kernel", "kernels", "container", "docker", "jupyter"}
+	outputWords  = slices.Concat(processWords, sandboxWords, []string{"output", "outputs", "logs"})
+)
 
 // search is one look for a marker in a text.
 type search struct {
@@ -38,7 +37,7 @@ type search struct {
 func (a *audit) framing() {
 	var done []*ir.Scope
 	for _, place := range a.markerUses() {
-		if a.Context.Err() != nil || !glance.Holds(place.File, outputWords...) && !glance.Holds(place.File, sandboxWords...) {
+		if a.Context.Err() != nil || !glance.Holds(place.File, outputWords...) {
 			continue
 		}
 		if scope := a.Program.Lowered(place.File).ScopeAt(place.Start); !slices.Contains(done, scope) {
@@ -81,7 +80,7 @@ func (a *audit) framingIn(fn *ir.Scope) {
 		}
 		found, known := traced[text]
 		if !known {
-			found = slices.DeleteFunc(a.Tracer.Origins(s.text, nil).Witnesses, func(w *flow.Witness) bool { return !a.isToolOutput(w) })
+			found = a.toolOutputs(s)
 			traced[text] = found
 		}
 		if len(found) > 0 && len(searches) == 0 {
@@ -153,6 +152,20 @@ func (a *audit) constantsOf(v *ir.Value) []string {
 		}
 	}
 	return texts
+}
+
+// toolOutputs lists the ways in which a tool's output reaches a search.
+func (a *audit) toolOutputs(s search) []*flow.Witness {
+	witnesses := a.origins(s.text)
+	if !isTag(s.marker) && glance.Holds(a.Program.FileOf(s.at.Scope), slices.Concat(processWords, sandboxWords)...) {
+		witnesses = a.suspected(witnesses, s.text, whenFramed)
+	}
+	return slices.DeleteFunc(witnesses, func(w *flow.Witness) bool { return !a.isToolOutput(w) })
+}
+
+// isTag matches `<answer>`, which frames a model's reply far more often than a tool's output.
+func isTag(marker string) bool {
+	return strings.HasPrefix(marker, "<") && !strings.HasPrefix(marker, "<<")
 }
 
 // isToolOutput reports whether a witness is a tool's output, or a message from a socket that leads to a sandbox.

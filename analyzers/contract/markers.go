@@ -14,6 +14,9 @@ var framingWords = []string{
 	"COMPLETE", "COMPLETED", "FINISHED", "SUBMIT", "SUBMISSION", "MARKER", "SENTINEL", "DELIMITER", "SCORE", "JSON", "PICKLE",
 }
 
+// statusWords start the lines of logs and test runners, however they are decorated.
+var statusWords = []string{"FAIL", "FAILED", "FAILURES", "PASS", "PASSED", "SKIP", "RUN", "ERROR", "ERRORS", "WARNING", "INFO", "DEBUG"}
+
 // markerNames are the names under which any constant counts as a marker.
 var markerNames = []string{"sentinel", "marker", "delimiter"}
 
@@ -30,7 +33,7 @@ func isMarker(text string) bool {
 	core := strings.TrimLeft(text, decoration+" /")
 	lead := strings.TrimRight(text[:len(text)-len(core)], " /")
 	word := strings.TrimRight(glance.FirstWord(core), "_")
-	if len(word) < 3 || !isLetter(rune(word[0])) || len(text) > maxMarker {
+	if len(word) < 3 || !isLetter(rune(word[0])) || len(text) > maxMarker || slices.Contains(statusWords, word) {
 		return false
 	}
 	capitals := word == strings.ToUpper(word)
@@ -81,8 +84,14 @@ func (a *audit) markerUses() []glance.Place {
 			}
 		}
 	}
-	for _, name := range names {
-		places = append(places, glance.Rare(a.Project, name, maxMarkerMentions)...)
+	// A marker's name may go into a pattern or a copy, which has a name too.
+	for i, direct := 0, len(names); i < len(names); i++ {
+		for _, use := range glance.Rare(a.Project, names[i], maxMarkerMentions) {
+			places = append(places, use)
+			if name := copyName(use); i < direct && i >= len(markerNames) && name != "" && !slices.Contains(names, name) {
+				names = append(names, name)
+			}
+		}
 	}
 	return slices.DeleteFunc(places, func(p glance.Place) bool {
 		line := p.Before() + p.Word() + p.After()
@@ -98,6 +107,11 @@ const maxMarkerMentions = 200
 
 // markerLiterals lists the opening quotes of the strings that are markers.
 func markerLiterals(file *source.File) []glance.Place {
+	type literals struct{}
+	return source.Derive(file, literals{}, func() []glance.Place { return scanForMarkers(file) })
+}
+
+func scanForMarkers(file *source.File) []glance.Place {
 	var places []glance.Place
 	text := file.Text
 	for _, quote := range []byte{'"', '\''} {
@@ -122,6 +136,22 @@ func mayStartMarker(first, second byte) bool {
 		return first <= 'Z' && second >= 'A' && second <= 'Z' || first > 'Z' && (first < 'a' || first == '~' || first == '|')
 	}
 	return second != ' ' && strings.IndexByte(decoration, first) >= 0
+}
+
+// copyName gives the name that a marker's name is assigned to, alone or inside a compiled pattern.
+func copyName(use glance.Place) string {
+	if quote := strings.IndexAny(use.Before(), `"'`); quote >= 0 {
+		use.Start -= len(use.Before()) - quote
+		if callee, _ := use.Callee(); callee.File == nil || callee.Word() != "compile" {
+			return ""
+		}
+		return nameFor(use)
+	}
+	qualifier, _ := use.Qualifier()
+	if use.Start -= len(qualifier) + min(1, len(qualifier)); use.After() == "" {
+		return nameFor(use)
+	}
+	return ""
 }
 
 // nameFor gives the variable, field or parameter that a literal is assigned to, directly or as a compiled pattern.

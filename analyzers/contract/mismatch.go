@@ -33,6 +33,9 @@ func (p *pairing) judge(writers, reader []flow.Chain) *verdict {
 	var first *verdict
 	undecided := false
 	for _, w := range writers {
+		if len(w.Formats) == 0 && p.Program.Fold(w.Object) != nil {
+			continue // a constant, such as a template for the user to fill in
+		}
 		for _, r := range reader {
 			switch v := p.fit(w, r); {
 			case v == nil:

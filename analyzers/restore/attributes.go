@@ -71,7 +71,7 @@ func injectionAt(word *ir.Value) *injection {
 	case word.Name == "vars" && call != nil:
 		namespace = call
 	case word.Name != "__dict__":
-		if call == nil || len(call.Args) != 3 {
+		if call == nil || len(call.Args) != 3 || !isData(call.Args[2].Value) {
 			return nil
 		}
 		return &injection{call, call.Args[0].Value, program.Supply{Value: call.Args[1].Value}, "setattr"}
@@ -88,6 +88,14 @@ func injectionAt(word *ir.Value) *injection {
 		}
 	}
 	return nil
+}
+
+// isData is false for a method or a wrapper that the code itself makes for each name.
+func isData(value *ir.Value) bool {
+	return slices.ContainsFunc(flow.Definitions(value), func(v *ir.Value) bool {
+		name := program.LastName(v)
+		return v.Op != ir.OpFunc && (v.Op != ir.OpCall || name != "partial" && name != "property" && name != "MethodType")
+	})
 }
 
 func isLoopItem(v *ir.Value) bool { return v.Op == ir.OpElement }
@@ -111,10 +119,10 @@ func isKeywords(v *ir.Value) bool { return v.Op == ir.OpParam && v.Param.Kind ==
 func (a *audit) inject(in *injection, what string) {
 	op := sink.Operation{Rule: StateInjection, At: in.at, Name: in.name, Step: "its keys become attributes"}
 	recurses := a.recurses(in)
-	witnesses := a.Tracer.Trace(flow.Query{Inputs: []program.Supply{in.keys}, Use: in.at}).Witnesses
+	witnesses := sink.Probe(a.Input, flow.Query{Inputs: []program.Supply{in.keys}, Use: in.at})
 	a.report(op, "sets the attributes that its input names", witnesses, func(w *flow.Witness) (finding.Level, string) {
 		restorer := cmp.Or(restorerAmong(flow.Lineage(in.keys.Value)), restorerOn(w))
-		if !isOutside(w) && (!isOpen(w) || restorer == nil) || slices.ContainsFunc(w.Values(), givesOwnKeys) || a.isValidated(w) {
+		if !isOutside(w) && (!isOpen(w) || restorer == nil) || !a.keepsItsKeys(w) {
 			return 0, ""
 		}
 		message := fmt.Sprintf("%s names %s.", a.subject(w, in.at, restorer), what)
@@ -126,6 +134,15 @@ func (a *audit) inject(in *injection, what string) {
 		}
 		return finding.Warning, message
 	})
+}
+
+// keepsItsKeys reports whether the keys that arrive are still those that the data's writer chose.
+func (a *audit) keepsItsKeys(w *flow.Witness) bool {
+	blind, parsed := blindSteps(w)
+	if blind > 0 || !parsed && (w.Origin == finding.File || w.Origin == finding.Download) {
+		return false
+	}
+	return !slices.ContainsFunc(w.Values(), givesOwnKeys) && !a.isValidated(w)
 }
 
 // recurses reports whether the object written to may itself be an attribute that the data names.

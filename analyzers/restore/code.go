@@ -33,29 +33,43 @@ func (a *audit) chosenImport(site sink.Site) {
 	if a.underFixedPackage(name) {
 		highest, what = finding.Warning, what+", under a fixed package"
 	}
-	a.imports[site.At] = a.report(op, "imports what its input names", a.Tracer.Trace(query).Witnesses, a.picks(name, site.At, what, highest))
+	a.imports[site.At] = a.report(op, "imports what its input names", sink.Probe(a.Input, query), a.picks(name, site.At, what, highest))
 }
 
 // chosenScript reports a script that outside data supplies or names. Any other file is the user's own code.
 func (a *audit) chosenScript(op sink.Operation, query flow.Query) {
-	op.Step, op.Fix = "run by `"+op.Name+"`", "Run no code that comes with the data, unless the user turns that on for a source that they trust."
-	a.report(op, "runs a script that its input names", a.Tracer.Trace(query).Witnesses, func(w *flow.Witness) (finding.Level, string) {
-		if !w.Origin.Untrusted() {
+	name := program.LastName(op.At)
+	op.Step, op.Fix = "run by `"+name+"`", "Run no code that comes with the data, unless the user turns that on for a source that they trust."
+	const effect = "runs a script that its input names"
+	what := fmt.Sprintf("the script that `%s` runs%s", name, sink.Where(op.At))
+	reported := a.report(op, effect, sink.Probe(a.Input, query), func(w *flow.Witness) (finding.Level, string) {
+		if !w.Origin.Untrusted() || w.Origin == finding.ToolResult && !w.Sure() {
 			return 0, ""
 		}
 		verb := "supplies"
 		if w.Picks != 0 {
 			verb = "picks"
 		}
-		return finding.Error, fmt.Sprintf("%s %s the script that `%s` runs%s.", sink.Subject(a.Input, w, op.At), verb, op.Name, sink.Where(op.At))
+		return finding.Error, fmt.Sprintf("%s %s %s.", sink.Subject(a.Input, w, op.At), verb, what)
 	})
+	// A config file may name the script, wherever that file is from.
+	if path := query.Inputs[0].Value; !reported && slices.ContainsFunc(flow.Lineage(path), isLookup) {
+		query.Form = model.Data
+		named := slices.DeleteFunc(sink.Probe(a.Input, query), func(w *flow.Witness) bool {
+			_, parsed := blindSteps(w)
+			return !parsed && !isOpen(w)
+		})
+		a.report(op, effect, named, a.picks(path, op.At, what, finding.Warning))
+	}
 }
 
 // picks judges the origins of a name that selects code.
 func (a *audit) picks(name, at *ir.Value, what string, highest finding.Level) sink.Verdict {
 	return func(w *flow.Witness) (finding.Level, string) {
 		level, restorer := finding.Warning, (*ir.Scope)(nil)
-		switch {
+		switch blind, _ := blindSteps(w); {
+		case blind > 1:
+			return 0, ""
 		case w.Origin.Untrusted():
 			level = highest
 		case isOpen(w):
@@ -149,7 +163,7 @@ func (a *audit) chosenMember(word *ir.Value) {
 	}
 	op := sink.Operation{Rule: DataChosenCode, At: at, Name: word.Name, Step: "picks a member of a module"}
 	verdict := a.picks(name, at, "which member of a module is called"+sink.Where(at), finding.Warning)
-	witnesses := a.Tracer.Trace(flow.Query{Inputs: []program.Supply{{Value: name}}, Use: at}).Witnesses
+	witnesses := sink.Probe(a.Input, flow.Query{Inputs: []program.Supply{{Value: name}}, Use: at})
 	if len(op.Candidates(a.Input, witnesses, verdict)) > 0 && slices.ContainsFunc(a.Tracer.Onward(at, maxReturns), runs) {
 		a.report(op, "calls what its input names", witnesses, verdict)
 	}
@@ -179,7 +193,7 @@ func (a *audit) member(word *ir.Value) (at, name *ir.Value) {
 // isFixedModule is false for a module whose import is reported already.
 func (a *audit) isFixedModule(v *ir.Value) bool {
 	definitions := flow.Definitions(v)
-	if slices.ContainsFunc(definitions, func(d *ir.Value) bool { return a.imports[d] }) {
+	if slices.ContainsFunc(flow.Lineage(v), func(d *ir.Value) bool { return a.imports[d] }) {
 		return false
 	}
 	return slices.ContainsFunc(definitions, func(d *ir.Value) bool { return glance.ContainsAny(d.Text(), importWords...) }) ||
@@ -189,10 +203,12 @@ func (a *audit) isFixedModule(v *ir.Value) bool {
 		})
 }
 
-// runs reports whether a use calls the value, or a method of it.
+var constructing = regexp.MustCompile(`^(from_|load|create|build|parse_|model_validate|deserialize|instantiate|__new__$)`)
+
+// runs reports whether a use calls the value, or a method that makes an instance of it.
 func runs(use flow.Use) bool {
-	_, method := use.Method()
-	return method != nil || use.At.Op == ir.OpCall && use.At.X == use.Value
+	name, method := use.Method()
+	return method != nil && constructing.MatchString(name) || use.At.Op == ir.OpCall && use.At.X == use.Value
 }
 
 func mayRun(use flow.Use) bool {

@@ -62,7 +62,7 @@ func (a *audit) namedRestore(callee *ir.Value) {
 
 func (a *audit) opaqueRestore(at *ir.Value, name, fix string, query flow.Query, why string) {
 	op := sink.Operation{Rule: UntrustedState, At: at, Name: name, Step: "restored by `" + name + "`", Fix: fix}
-	a.report(op, "hands its input to `"+name+"`", a.Tracer.Trace(query).Witnesses, func(w *flow.Witness) (finding.Level, string) {
+	a.report(op, "hands its input to `"+name+"`", sink.Probe(a.Input, query), func(w *flow.Witness) (finding.Level, string) {
 		if !w.Origin.Untrusted() || a.isValidated(w) {
 			return 0, ""
 		}

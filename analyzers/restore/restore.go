@@ -124,6 +124,20 @@ func isOutside(w *flow.Witness) bool {
 	return w.Origin.Untrusted() || w.Origin == finding.File && !w.Shipped
 }
 
+// blindSteps counts the calls without a model that the data passes after it was last parsed.
+// Each makes it less likely that what comes out is still the data's own choice.
+func blindSteps(w *flow.Witness) (steps int, parsed bool) {
+	for _, hop := range w.Hops() {
+		switch {
+		case hop.Pass != nil && hop.Pass.Decodes != "":
+			steps, parsed = 0, true
+		case hop.Kind == flow.Through && (len(hop.At.Args) > 0 || hop.At.Scope != w.Start().Scope):
+			steps++
+		}
+	}
+	return steps, parsed
+}
+
 // subject starts a sentence about a witness's data, which restorer takes when its source is out of sight.
 func (a *audit) subject(w *flow.Witness, use *ir.Value, restorer *ir.Scope) string {
 	if isOpen(w) && restorer != nil {

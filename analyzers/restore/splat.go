@@ -11,6 +11,7 @@ import (
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/program"
 	"github.com/thawcheck/thawcheck/internal/sink"
+	"github.com/thawcheck/thawcheck/internal/source"
 )
 
 // parsing is text that shows a function to read outside data.
@@ -20,18 +21,24 @@ var parsing = []string{"load(", "loads(", ".json", "get_json(", "unpackb("}
 func (a *audit) constructorSplats() []glance.Place {
 	var places []glance.Place
 	for _, file := range a.Project.Files {
-		if !file.Kind.IsPython() || !a.Project.Reported(file) {
+		if file.Kind.IsPython() && a.Project.Reported(file) {
+			type splats struct{}
+			places = append(places, source.Derive(file, splats{}, func() []glance.Place { return splatsIn(file) })...)
+		}
+	}
+	return places
+}
+
+func splatsIn(file *source.File) []glance.Place {
+	var places []glance.Place
+	for _, splat := range glance.Phrases(file, "**") {
+		operand := glance.FirstWord(file.Text[splat.End:])
+		if operand == "" || operand == "kwargs" || operand == "kw" || !startsArgument(splat) {
 			continue
 		}
-		for _, splat := range glance.Phrases(file, "**") {
-			operand := glance.FirstWord(file.Text[splat.End:])
-			if operand == "" || operand == "kwargs" || operand == "kw" || !startsArgument(splat) {
-				continue
-			}
-			if callee, ok := splat.Callee(); ok && isClassName(callee.Word()) && !slices.Contains(places, callee) {
-				if fn := splat.Function(); glance.ContainsAny(fn.Before+splat.After(), parsing...) || restoreName.MatchString(fn.Name) {
-					places = append(places, callee)
-				}
+		if callee, ok := splat.Callee(); ok && isClassName(callee.Word()) && !slices.Contains(places, callee) {
+			if fn := splat.Function(); glance.ContainsAny(fn.Before+splat.After(), parsing...) || restoreName.MatchString(fn.Name) {
+				places = append(places, callee)
 			}
 		}
 	}
@@ -58,7 +65,7 @@ func (a *audit) chosenKeywords(class *ir.Value) {
 		return
 	}
 	for _, arg := range site.Args {
-		if lineage := flow.Lineage(arg.Value); arg.Kind == ir.DoubleStar && !slices.ContainsFunc(lineage, givesOwnKeys) {
+		if lineage := flow.Lineage(arg.Value); arg.Kind == ir.DoubleStar && !slices.ContainsFunc(lineage, givesOwnKeys) && !slices.ContainsFunc(flow.Definitions(arg.Value), isKeywords) {
 			what := fmt.Sprintf("the keywords of `%s`%s, which keeps any that it is given", calls[0].Label(), sink.Where(site))
 			a.inject(&injection{at: site, keys: keysOf(arg.Value), name: calls[0].Label()}, what)
 		}

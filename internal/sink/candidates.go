@@ -42,6 +42,9 @@ func (op Operation) Candidates(in *pass.Input, witnesses []*flow.Witness, verdic
 		f.Origin, f.Sink, f.Fix, f.Guards = w.Origin, op.Name, op.Fix, append(w.Guards(), op.Guards...)
 		f.Flows = Flows(witnesses[i:], finding.Step{Location: f.Location, Message: op.Step})
 		f.Level, f.Message = verdict(w)
+		if w.Source != nil && w.Source.Highest != 0 {
+			f.Level = min(f.Level, w.Source.Highest)
+		}
 		switch {
 		case w.Guard != nil:
 			f.Level = finding.Note
@@ -56,6 +59,26 @@ func (op Operation) Candidates(in *pass.Input, witnesses []*flow.Witness, verdic
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+// Probe traces one of many ordinary values. It spends the full budget only where
+// a short trace shows outside data, or a named entry of some record that it could not follow.
+func Probe(in *pass.Input, query flow.Query) []*flow.Witness {
+	query.Short = true
+	witnesses := in.Tracer.Trace(query).Witnesses
+	promising := slices.ContainsFunc(witnesses, func(w *flow.Witness) bool {
+		return w.Origin.Rank() <= finding.File.Rank() && !w.Shipped || w.Origin == finding.Unknown && slices.ContainsFunc(w.Values(), readsEntry)
+	})
+	if !promising || witnesses[0].Origin.Untrusted() && witnesses[0].Sure() {
+		return witnesses
+	}
+	query.Short = false
+	return in.Tracer.Trace(query).Witnesses
+}
+
+func readsEntry(v *ir.Value) bool {
+	_, key := flow.Lookup(v)
+	return key != nil && key.Const == ir.String
 }
 
 // Validates reports whether site is a call that checks its argument against a schema.

@@ -81,3 +81,7 @@ hints:
     method: get_object
     origin: memory-store
     what: a stored object
+  - name: session, db_session
+    method: query, scalar, scalars
+    origin: memory-store
+    what: a row read from a database
