@@ -3,6 +3,7 @@ package lsp
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"strings"
 	"sync/atomic"
@@ -49,9 +50,8 @@ func TestTypingIsScannedAtThePause(t *testing.T) {
 
 func TestEditDropsTheScanInProgress(t *testing.T) {
 	dir, stuck := tree(t, map[string]string{"a.py": "old"}), make(chan struct{}, 9)
-	var e *editor
-	e = start(t, dir, scanWith(func(ctx context.Context, opts scan.Options) error {
-		if opts.Overlays[e.path("a.py")] != "old" {
+	e := start(t, dir, scanWith(func(ctx context.Context, opts scan.Options) error {
+		if opts.Overlays[filepath.Join(dir, "a.py")] != "old" {
 			return nil
 		}
 		stuck <- struct{}{}
