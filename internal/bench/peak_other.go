@@ -7,5 +7,5 @@ import (
 	"os"
 )
 
-// peakBytes is not known once a process has ended.
-func peakBytes(*os.ProcessState) float64 { return math.NaN() }
+// PeakBytes is not known once a process has ended.
+func PeakBytes(*os.ProcessState) float64 { return math.NaN() }

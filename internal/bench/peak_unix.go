@@ -8,7 +8,8 @@ import (
 	"syscall"
 )
 
-func peakBytes(state *os.ProcessState) float64 {
+// PeakBytes gives the most memory that a finished process held.
+func PeakBytes(state *os.ProcessState) float64 {
 	peak := float64(state.SysUsage().(*syscall.Rusage).Maxrss)
 	if runtime.GOOS == "darwin" {
 		return peak

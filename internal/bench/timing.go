@@ -125,5 +125,5 @@ func timeScan(ctx context.Context, dir string, tool Tool) (cost, error) {
 		return cost{}, err
 	}
 	state := cmd.ProcessState
-	return cost{(state.UserTime() + state.SystemTime()).Seconds(), time.Since(start).Seconds(), peakBytes(state) / (1 << 20)}, nil
+	return cost{(state.UserTime() + state.SystemTime()).Seconds(), time.Since(start).Seconds(), PeakBytes(state) / (1 << 20)}, nil
 }

@@ -1,6 +1,9 @@
 package flow
 
-import "github.com/thawcheck/thawcheck/internal/ir"
+import (
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/ir"
+)
 
 // A trace's budget counts steps, so that results never depend on the machine.
 // Where it runs out, the origin is `unknown`, or `file` for a path.
@@ -25,14 +28,26 @@ var (
 )
 
 const (
-	stepsOnceUnsafe = 400    // what is left to look for more sources once one is found
-	functionSteps   = 8      // the price of reading one more function
-	maxNodes        = 60_000 // bounds a path that never branches, which is otherwise free
+	stepsOnceUnsafe = 400 // what is left to look for more sources once one is found
+	functionSteps   = 8   // the price of reading one more function
 	narrowQueue     = 3
 	maxNesting      = 3
 )
 
+// Work bounds what steps leave free: a path that never branches, a step with
+// thousands of ways on, and a file with thousands of sinks. Only generated code
+// runs out of it. Its unit is a look at one read of a variable.
+const (
+	nodeWork  = 16
+	traceWork = 100_000 * nodeWork
+	fileWork  = 300_000 * nodeWork // for all the traces that start in one file
+	leastWork = 100 * nodeWork     // for each trace once that is spent
+)
+
+const beyondLimit = "a value beyond the limit of one trace"
+
 type budget struct {
+	work      int
 	left      [accounts]int
 	thrifty   bool               // even the overall account does not pay for more callers than it can afford
 	functions map[*ir.Scope]bool // those paid for
@@ -40,7 +55,7 @@ type budget struct {
 }
 
 func newBudget(side, short bool) budget {
-	b := budget{mainSteps, side || short, map[*ir.Scope]bool{}, map[*ir.Scope]bool{}}
+	b := budget{0, mainSteps, side || short, map[*ir.Scope]bool{}, map[*ir.Scope]bool{}}
 	switch {
 	case side:
 		b.left = sideSteps
@@ -66,7 +81,7 @@ func accountOf(n *node) account {
 
 // affords charges for expanding n, and reports whether there was anything left.
 func (s *search) affords(n *node) bool {
-	if s.left[overall] <= 0 || s.left[accountOf(n)] <= 0 || n.guesses > maxGuesses || len(s.visited) > maxNodes {
+	if s.left[overall] <= 0 || s.left[accountOf(n)] <= 0 || n.guesses > maxGuesses {
 		return false
 	}
 	steps := 1
@@ -75,6 +90,16 @@ func (s *search) affords(n *node) bool {
 		steps += functionSteps
 	}
 	s.charge(n, steps)
+	return true
+}
+
+// spend takes work for n, or else ends its path as unknown.
+func (s *search) spend(n *node, work int) bool {
+	if work > s.work {
+		s.hit(n, finding.Unknown, beyondLimit)
+		return false
+	}
+	s.work -= work
 	return true
 }
 

@@ -38,7 +38,7 @@ func (s *search) anyCaller(n *node) {
 	// A helper with hundreds of callers is not worth reading them all for a side question.
 	price := s.prog.CallerSites(param.Func) * functionSteps / 2
 	if own := accountOf(n); price > s.left[own] && (own != overall || s.thrifty) {
-		s.hit(n, finding.Unknown, "a value beyond the limit of one trace")
+		s.hit(n, finding.Unknown, beyondLimit)
 		return
 	}
 	if !s.asked[param.Func] {
@@ -51,6 +51,12 @@ func (s *search) anyCaller(n *node) {
 			s.source(n, entrance.Source)
 			called = true
 		}
+	}
+	if !s.spend(n, len(s.prog.Callers(param.Func))*nodeWork) {
+		return
+	}
+	if s.prog.LostCallers(param.Func) {
+		s.hit(n, finding.Unknown, beyondLimit)
 	}
 	for _, call := range s.prog.Callers(param.Func) {
 		if !forwardsAll(call, param) {

@@ -45,9 +45,14 @@ func (t *Tracer) search(q Query, start mode) *search {
 	if len(q.Inputs) == 0 {
 		return s
 	}
-	t.nesting++
-	defer func() { t.nesting-- }()
 	use := cmp.Or(q.Use, q.Inputs[0].Value)
+	granted := min(traceWork, max(leastWork, fileWork-t.spent[use.Scope.File]))
+	s.work = granted
+	t.nesting++
+	defer func() {
+		t.nesting--
+		t.spent[use.Scope.File] += granted - s.work
+	}()
 	s.root = &node{state: state{value: use, context: context{frame: q.Frame.For(use.Scope), anchor: use}, mode: start}}
 	if q.Use != nil {
 		s.applyOptIn(s.root)
@@ -64,8 +69,8 @@ func (t *Tracer) search(q Query, start mode) *search {
 		}
 		if s.affords(n) {
 			s.expand(n)
-		} else if !n.writes {
-			s.hit(n, finding.Unknown, "a value beyond the limit of one trace")
+		} else if !n.writes || n.want == data && s.left[overall] <= 0 {
+			s.hit(n, finding.Unknown, beyondLimit)
 		}
 	}
 	return s
@@ -87,7 +92,7 @@ func (s *search) follow(n *node) {
 	if n.anchor == nil || n.anchor.Scope != v.Scope {
 		n.anchor = v
 	}
-	if !s.visited[n.state] {
+	if !s.visited[n.state] && s.spend(n, nodeWork) {
 		s.pushed++
 		n.order = s.pushed
 		heap.Push(&s.queue, n)

@@ -25,12 +25,14 @@ type Tracer struct {
 	guards  map[*ir.Value]*finding.Guard
 	flags   map[*ir.Value]*finding.Guard
 	fixed   map[*ir.Value]bool
-	nesting int // how many traces are under way, since a guard can need one of its own
+	spent   map[*ir.File]int // the work of the traces that started in each file
+	nesting int              // how many traces are under way, since a guard can need one of its own
 }
 
 // New makes a Tracer for prog.
 func New(prog *program.Program) *Tracer {
 	return &Tracer{
+		spent:  map[*ir.File]int{},
 		prog:   prog,
 		paths:  map[path]*path{},
 		facts:  map[*ir.Region][]program.Fact{},

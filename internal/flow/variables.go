@@ -11,7 +11,7 @@ import (
 // variable follows a read to its definitions, and to whatever changed the object since.
 func (s *search) variable(n *node) {
 	v := n.value
-	if isImport(v.X) {
+	if isImport(v.X) || !s.spend(n, len(v.Var.Reads)) {
 		s.follow(n.to(v.X))
 		return
 	}
@@ -28,8 +28,8 @@ func (s *search) variable(n *node) {
 	}
 	for _, other := range v.Var.Reads {
 		switch {
-		case other == v || !s.mayWrite(n, other) || !sameObject(v, other):
-		case other.Scope == v.Scope && !ir.MayPrecede(other, n.anchor):
+		case other == v || !s.mayWrite(n, other):
+		case other.Scope == v.Scope && !ir.MayPrecede(other, n.anchor) || !sameObject(v, other):
 		case last != nil && other != last && other.Scope == v.Scope && !ir.MayPrecede(last, other):
 		default:
 			s.follow(n.to(other).writing())
@@ -100,13 +100,13 @@ func (s *search) surelyBefore(change, read *ir.Value, n *node) bool {
 		test.Y.Var == read.Var && s.prog.KeyStep(test.X, n.frame) == n.path.step && ir.Dominates(test, read)
 }
 
-// sameObject reports whether some definition reaches both reads.
+// sameObject reports whether some definition may reach both reads.
 func sameObject(a, b *ir.Value) bool {
 	if a.X == b.X {
 		return true
 	}
 	others := bindings(b)
-	return slices.ContainsFunc(bindings(a), func(bind *ir.Value) bool { return slices.Contains(others, bind) })
+	return len(others) >= maxBindings || slices.ContainsFunc(bindings(a), func(bind *ir.Value) bool { return slices.Contains(others, bind) })
 }
 
 // maxBindings bounds the definitions compared for one read.
@@ -119,7 +119,7 @@ func bindings(read *ir.Value) []*ir.Value {
 	all := []*ir.Value{read.X}
 	for i := 0; i < len(all) && len(all) < maxBindings; i++ {
 		for _, edge := range all[i].Args {
-			if edge.Value != nil && !slices.Contains(all, edge.Value) {
+			if edge.Value != nil && len(all) < maxBindings && !slices.Contains(all, edge.Value) {
 				all = append(all, edge.Value)
 			}
 		}
@@ -173,6 +173,9 @@ func (s *search) changedElsewhere(n *node, variable *ir.Var, except *ir.Scope) {
 	references := s.prog.Changes
 	if n.want == content {
 		references = s.prog.References
+	}
+	if !s.spend(n, len(references(variable))) {
+		return
 	}
 	for _, reference := range references(variable) {
 		if reference.Scope != except {

@@ -21,6 +21,11 @@ const questionsPerCaller = 10
 // Callers lists the calls of a function, or those that construct a class.
 func (p *Program) Callers(scope *ir.Scope) []*Call { return p.spreadOf(scope, callerReach).Calls }
 
+// LostCallers reports whether Callers gave up before it had found them all.
+func (p *Program) LostCallers(scope *ir.Scope) bool {
+	return len(p.spreadOf(scope, callerReach).Lost) > 0
+}
+
 // CallerSites estimates, from the text alone, how many places finding a function's callers reads.
 func (p *Program) CallerSites(fn *ir.Scope) int {
 	sites, ok := p.callerSites[fn]
@@ -73,12 +78,12 @@ func (s *spreader) startDefinition(scope *ir.Scope) {
 	case scope.Parent.Kind != ir.Class || scope.Name == "<lambda>":
 		s.startNamed(scope)
 	case scope.Name == "__init__" || scope.Name == "__new__":
-		s.record(s.spreadOf(scope.Parent, s.reach).Calls)
+		s.record(s.callsOf(scope.Parent, s.reach))
 		for _, descendant := range s.Descendants(scope.Parent) {
 			s.startMethod(scope, within(descendant, s.occurrences(s.FileOf(descendant), scope.Name)))
 		}
 	case scope.Name == "__call__" || scope.Name == "__setitem__":
-		for _, call := range s.spreadOf(scope.Parent, s.reach).Calls {
+		for _, call := range s.callsOf(scope.Parent, s.reach) {
 			s.move(carrier{frame: call.Caller, thing: call.Self}, call.Site)
 		}
 	case KindOf(scope) == Setter:
@@ -101,7 +106,11 @@ func (s *spreader) startDefinition(scope *ir.Scope) {
 // startNamed starts from the statement that defines a function or class.
 func (s *spreader) startNamed(scope *ir.Scope) {
 	var thing *Thing
-	for _, v := range scope.Parent.Body().Values {
+	values := scope.Parent.Body().Values
+	if bind := scope.File.At(int(scope.NameStart)); bind != nil && bind.X != nil && bind.X.Def == scope {
+		values = []*ir.Value{bind.X}
+	}
+	for _, v := range values {
 		if v.Def == scope {
 			thing = s.Types(v, nil)[0]
 			s.move(carrier{thing: thing}, v)

@@ -10,6 +10,7 @@ import (
 type class struct {
 	ancestors     []*ir.Scope // in lookup order, from the class itself
 	libraries     []string    // the library classes that it derives from
+	pending       []*Thing    // the bases that are yet to be inherited from
 	descendants   []*ir.Scope
 	descended     bool
 	family        []*ir.Scope
@@ -21,42 +22,59 @@ type class struct {
 const maxFamily = 200
 
 func (p *Program) class(scope *ir.Scope) *class {
-	c := p.classes[scope]
-	if c != nil {
+	if c := p.classes[scope]; c != nil {
 		return c
 	}
-	c = &class{ancestors: []*ir.Scope{scope}, fields: map[string][]*ir.Value{}, outsideStores: map[string][]*ir.Value{}}
-	p.classes[scope] = c
-	if p.depth >= maxDepth {
-		return c
-	}
-	p.depth++
-	defer func() { p.depth-- }()
-	for _, base := range scope.Body().Bases {
-		if base.Kind != ir.Plain {
+	// Bases are settled first, without recursion, so that depth loses no library.
+	for stack := []*class{p.newClass(scope)}; len(stack) > 0; {
+		c := stack[len(stack)-1]
+		if len(c.pending) == 0 {
+			stack = stack[:len(stack)-1]
 			continue
 		}
-		named := base.Value
-		if named.Op == ir.OpIndex {
-			named = named.X
+		switch base := c.pending[0]; {
+		case base.Kind == Library && base.Name != "builtins.object":
+			c.addLibraries(base.Name)
+		case base.Kind == Class && p.classes[base.Scope] == nil:
+			stack = append(stack, p.newClass(base.Scope))
+			continue
+		case base.Kind == Class && base.Scope != c.ancestors[0]:
+			c.inherit(p.classes[base.Scope])
 		}
-		for _, t := range p.Types(named, nil) {
-			switch {
-			case t.Kind == Library && t.Name != "builtins.object":
-				c.addLibraries(t.Name)
-			case t.Kind == Class && t.Scope != scope:
-				c.inherit(p.class(t.Scope))
+		c.pending = c.pending[1:]
+	}
+	return p.classes[scope]
+}
+
+// newClass starts a class that has inherited nothing yet.
+func (p *Program) newClass(scope *ir.Scope) *class {
+	c := &class{ancestors: []*ir.Scope{scope}, fields: map[string][]*ir.Value{}, outsideStores: map[string][]*ir.Value{}}
+	p.classes[scope] = c
+	// The answer is kept, so it must not depend on what the question at hand has left.
+	asking, opened := p.asking, p.opened
+	p.asking = nil
+	for _, base := range scope.Body().Bases {
+		if named := base.Value; base.Kind == ir.Plain {
+			if named.Op == ir.OpIndex {
+				named = named.X
 			}
+			c.pending = append(c.pending, p.Types(named, nil)...)
 		}
 	}
+	p.asking, p.opened = asking, opened
 	return c
 }
 
 // inherit moves a shared ancestor behind every class that derives from it, as Python does.
 func (c *class) inherit(parent *class) {
+	inherited := map[*ir.Scope]bool{}
 	for _, ancestor := range parent.ancestors {
-		if ancestor != c.ancestors[0] && len(c.ancestors) < maxFamily {
-			c.ancestors = append(slices.DeleteFunc(c.ancestors, func(s *ir.Scope) bool { return s == ancestor }), ancestor)
+		inherited[ancestor] = ancestor != c.ancestors[0]
+	}
+	c.ancestors = slices.DeleteFunc(c.ancestors, func(ancestor *ir.Scope) bool { return inherited[ancestor] })
+	for _, ancestor := range parent.ancestors {
+		if inherited[ancestor] && len(c.ancestors) < maxFamily {
+			c.ancestors = append(c.ancestors, ancestor)
 		}
 	}
 	c.addLibraries(parent.libraries...)

@@ -144,6 +144,10 @@ func (p *Program) evalGlobal(v *ir.Value, reach int) Things {
 			things = p.union(things, member)
 		}
 	}
+	// A library that is used and never imported, as in a notebook or after a damaged import.
+	if len(definitions) == 0 && len(things) == 0 && p.Models.Knows(v.Name) && p.Models.Lookup("builtins."+v.Name) == nil {
+		return p.moduleThing(nil, v.Name)
+	}
 	if builtin := "builtins." + v.Name; len(things) == 0 || p.Models.Lookup(builtin) != nil {
 		things = p.union(things, p.library(builtin))
 	}

@@ -42,6 +42,8 @@ type memos struct {
 	classes      map[*ir.Scope]*class
 	globals      map[globalKey][]*ir.Value
 	references   map[*ir.Var][]*ir.Value
+	changes      map[*ir.Var][]*ir.Value
+	sighted      map[string]map[*source.File][]occurrence
 	spreads      map[spreadKey]*Spread
 	callerSites  map[*ir.Scope]int
 	possible     map[*ir.Var][]occurrence
@@ -88,6 +90,8 @@ func (p *Program) Forget() {
 		classes:      map[*ir.Scope]*class{},
 		globals:      map[globalKey][]*ir.Value{},
 		references:   map[*ir.Var][]*ir.Value{},
+		changes:      map[*ir.Var][]*ir.Value{},
+		sighted:      map[string]map[*source.File][]occurrence{},
 		spreads:      map[spreadKey]*Spread{},
 		callerSites:  map[*ir.Scope]int{},
 		possible:     map[*ir.Var][]occurrence{},

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -27,7 +28,12 @@ func (p *Program) References(variable *ir.Var) []*ir.Value {
 
 // Changes lists the References to a variable that may assign it, or put something into it.
 func (p *Program) Changes(variable *ir.Var) []*ir.Value {
-	return p.referencesWhere(variable, occurrence.mayChange)
+	found, ok := p.changes[variable]
+	if !ok {
+		found = p.referencesWhere(variable, occurrence.mayChange)
+		p.changes[variable] = found
+	}
+	return found
 }
 
 func (p *Program) referencesWhere(variable *ir.Var, wanted func(occurrence) bool) []*ir.Value {
@@ -45,52 +51,89 @@ func (p *Program) referencesWhere(variable *ir.Var, wanted func(occurrence) bool
 
 func (p *Program) possibleReferences(variable *ir.Var) []occurrence {
 	found, ok := p.possible[variable]
-	if ok {
-		return found
+	if !ok {
+		byProvider := p.sightings(variable.Name)
+		found = slices.Concat(byProvider[p.FileOf(variable.Scope)], byProvider[nil])
+		slices.SortFunc(found, func(a, b occurrence) int {
+			return cmp.Or(strings.Compare(a.file.Path, b.file.Path), a.offset-b.offset)
+		})
+		found = slices.Compact(found)
+		p.possible[variable] = found
 	}
-	home := p.FileOf(variable.Scope)
-	for _, file := range p.Project.Mentioning(variable.Name) {
-		all := p.occurrences(file, variable.Name)
-		visible := file == home || slices.ContainsFunc(all, func(at occurrence) bool { return p.mayImport(at, variable) }) ||
-			len(all) > 0 && p.starImportsProject(file)
-		for _, at := range all {
-			qualifier, dotted := at.qualifier()
-			switch {
-			case dotted && !p.mayNameModule(file, qualifier, variable):
-			case !dotted && (!visible || at.defined() || at.inImport() && at.alias() == "" || at.annotates()):
-			default:
-				found = append(found, at)
-			}
-		}
-	}
-	p.possible[variable] = found
 	return found
 }
 
-// mayImport reports whether an occurrence is the name in `from m import name` that brings in the variable.
-func (p *Program) mayImport(at occurrence, variable *ir.Var) bool {
-	name, ok := at.importedFrom()
-	return ok && p.mayProvide(p.moduleImportedBy(at.file, name), variable)
+// sightings groups the places that may read a module-level name by the file
+// whose variable they may mean. Those under nil may mean any file's.
+func (p *Program) sightings(name string) map[*source.File][]occurrence {
+	byProvider, ok := p.sighted[name]
+	if ok {
+		return byProvider
+	}
+	byProvider = map[*source.File][]occurrence{}
+	for _, file := range p.Project.Holding(name) {
+		all := p.occurrences(file, name)
+		byQualifier := map[string][]*source.File{}
+		bare := append(p.providers(p.importedFrom(file, all), name), file)
+		if p.starImportsProject(file) {
+			bare = []*source.File{nil}
+		}
+		for _, at := range all {
+			providers := bare
+			if qualifier, dotted := at.qualifier(); dotted {
+				if providers, ok = byQualifier[qualifier]; !ok {
+					providers = p.providers(p.modulesNamed(file, qualifier), name)
+					byQualifier[qualifier] = providers
+				}
+			} else if at.defined() || at.inImport() && at.alias() == "" || at.annotates() {
+				continue
+			}
+			for _, provider := range providers {
+				byProvider[provider] = append(byProvider[provider], at)
+			}
+		}
+	}
+	p.sighted[name] = byProvider
+	return byProvider
 }
 
-func (p *Program) mayProvide(m *ModuleInfo, variable *ir.Var) bool {
-	if m == nil || m.file == nil {
-		return false
+// importedFrom lists the m of each `from m import name` among the occurrences of a name.
+func (p *Program) importedFrom(file *source.File, all []occurrence) []*ModuleInfo {
+	var modules []*ModuleInfo
+	for _, at := range all {
+		if from, ok := at.importedFrom(); ok {
+			modules = append(modules, p.moduleImportedBy(file, from))
+		}
 	}
-	return m.file == p.FileOf(variable.Scope) || strings.Contains(m.file.Text, "import *") ||
-		slices.ContainsFunc(p.occurrences(m.file, variable.Name), occurrence.inImport)
+	return modules
+}
+
+// providers gives the files of the modules, or only nil when one may hand on the name from elsewhere.
+func (p *Program) providers(modules []*ModuleInfo, name string) []*source.File {
+	var files []*source.File
+	for _, m := range modules {
+		switch {
+		case m == nil || m.file == nil || slices.Contains(files, m.file):
+		case len(starImports(m.file)) > 0 || slices.ContainsFunc(p.occurrences(m.file, name), occurrence.inImport):
+			return []*source.File{nil}
+		case m.file.Holds(name):
+			files = append(files, m.file)
+		}
+	}
+	return files
 }
 
 func (p *Program) starImportsProject(file *source.File) bool {
 	return slices.ContainsFunc(starImports(file), func(name string) bool { return p.moduleImportedBy(file, name) != nil })
 }
 
-// mayNameModule reports whether a word of a file may be a module that provides the variable.
-func (p *Program) mayNameModule(file *source.File, word string, variable *ir.Var) bool {
+// modulesNamed lists the modules that a word of a file may stand for.
+func (p *Program) modulesNamed(file *source.File, word string) []*ModuleInfo {
 	if word == "self" || word == "" {
-		return false
+		return nil
 	}
 	p.moduleAt(path.Dir(file.Path))
+	var modules []*ModuleInfo
 	for _, at := range p.occurrences(file, word) {
 		if !at.inImport() {
 			continue
@@ -99,14 +142,13 @@ func (p *Program) mayNameModule(file *source.File, word string, variable *ir.Var
 		if original, renamed := strings.CutSuffix(at.before(), " as"); renamed {
 			stem = lastWord(strings.TrimRight(original, blank))
 		}
-		if slices.ContainsFunc(p.modules.byStem[stem], func(m *ModuleInfo) bool { return p.mayProvide(m, variable) }) {
-			return true
-		}
+		modules = append(modules, p.modules.byStem[stem]...)
 	}
-	return false
+	return modules
 }
 
 // refersTo reports whether v names the module-level variable, through any imports.
+// Past the bound on them, it may.
 func (p *Program) refersTo(v *ir.Value, variable *ir.Var) bool {
 	work := []*ir.Value{v}
 	for i := 0; i < len(work) && i < 4*maxImportHops; i++ {
@@ -115,5 +157,5 @@ func (p *Program) refersTo(v *ir.Value, variable *ir.Var) bool {
 		}
 		work = append(work, p.definitions(work[i], maxImportHops)...)
 	}
-	return false
+	return len(work) > 4*maxImportHops
 }

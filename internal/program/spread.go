@@ -14,7 +14,8 @@ type Spread struct {
 	Calls      []*Call
 	Handoffs   []Handoff
 	References []*ir.Value   // the places that name it
-	Damaged    []finding.Gap // code that may name it, and could not be parsed
+	Damaged    []finding.Gap // code that may name it, and could not be analysed
+	Lost       []*ir.Value   // where it was followed no further, so that calls may be missing
 }
 
 // Handoff is a function being given to a library, as a decorator registers a handler.
@@ -34,8 +35,9 @@ type carrier struct {
 
 // Bounds on following one function forward.
 const (
-	maxIndirectCarriers = 400
-	maxBoxes            = 2
+	maxMoves      = 400 // a move to all the reads of a variable counts once
+	movesPerStart = 4
+	maxBoxes      = 4
 )
 
 // spreader follows a function forward to the places that call it.
@@ -46,31 +48,48 @@ type spreader struct {
 	work  []carrier
 	seen  map[carrier]bool
 	added map[*Call]bool
+	moves int // how many are left
 }
 
 func (p *Program) newSpreader(reach int, found *Spread) *spreader {
-	return &spreader{Program: p, reach: reach, found: found, seen: map[carrier]bool{}, added: map[*Call]bool{}}
+	return &spreader{Program: p, reach: reach, found: found, seen: map[carrier]bool{}, added: map[*Call]bool{}, moves: maxMoves}
 }
 
 func (s *spreader) start(v *ir.Value, t *Thing) {
 	s.found.References = append(s.found.References, v)
+	s.moves += movesPerStart
 	s.move(carrier{thing: t}, v)
 }
 
 func (s *spreader) move(c carrier, to ...*ir.Value) {
+	known := len(s.work)
 	for _, v := range to {
 		next := c
 		next.value, next.frame = v, c.frame.For(v.Scope)
-		if !s.seen[next] && next.boxed <= maxBoxes {
-			s.seen[next] = true
-			s.work = append(s.work, next)
+		if s.seen[next] {
+			continue
 		}
+		if s.moves <= 0 || next.boxed > maxBoxes {
+			s.found.Lost = append(s.found.Lost, v)
+			break
+		}
+		s.seen[next] = true
+		s.work = append(s.work, next)
+	}
+	if len(s.work) > known {
+		s.moves--
 	}
 }
 
+// callsOf gives the calls of another function or class, which s depends on.
+func (s *spreader) callsOf(scope *ir.Scope, reach int) []*Call {
+	other := s.spreadOf(scope, reach)
+	s.found.Lost = append(s.found.Lost, other.Lost[:min(1, len(other.Lost))]...)
+	return other.Calls
+}
+
 func (s *spreader) run() {
-	limit := len(s.work) + maxIndirectCarriers
-	for i := 0; i < len(s.work) && i < limit; i++ {
+	for i := 0; i < len(s.work); i++ {
 		for _, user := range s.work[i].value.Users {
 			s.use(s.work[i], user)
 		}
@@ -171,7 +190,7 @@ func (s *spreader) returned(c carrier) {
 		s.move(c, s.Fields(s.AnySelf(fn), fn.Name)...)
 		return
 	}
-	for _, call := range s.spreadOf(fn, 0).Calls {
+	for _, call := range s.callsOf(fn, 0) {
 		s.move(c, call.Site)
 	}
 }

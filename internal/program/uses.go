@@ -33,6 +33,9 @@ func (p *Program) Uses(name string) *Spread {
 		s.startEscapes(spelling, name)
 	}
 	s.run()
+	if len(found.Lost) > 0 && !strings.HasPrefix(name, "?.") {
+		found.Damaged = append(found.Damaged, finding.Gap{Location: p.Locate(found.Lost[0]), Reason: "`" + name + "` is handed on further than thawcheck follows"})
+	}
 	return found
 }
 
@@ -76,6 +79,7 @@ func (p *Program) candidates(name string) []occurrence {
 	var anchors, aliases []string
 	if !anywhere {
 		anchors, aliases = p.anchors(parts), p.importAliases(root)
+		anywhere = len(anchors) >= maxFamily || p.mentionsOf(root).starred && len(parts) == 2
 	}
 	var found []occurrence
 	for _, file := range p.Project.Mentioning(last) {
@@ -128,6 +132,7 @@ func (p *Program) importAliases(root string) []string {
 // mentions is how a project's text speaks of one library, apart from `library.name`.
 type mentions struct {
 	aliases []string
+	starred bool         // some file imports every name of it, and so offers them to others
 	escapes []occurrence // where the module itself may be passed around
 }
 
@@ -146,6 +151,8 @@ func (p *Program) mentionsOf(root string) *mentions {
 				if !slices.Contains(found.aliases, alias) {
 					found.aliases = append(found.aliases, alias)
 				}
+			case before == "from" && strings.HasPrefix(after, "import *"):
+				found.starred = true
 			case before == "" || after == "" || !strings.Contains(",)]}\n", after[:1]) && firstWord(after) != "if":
 			case strings.Contains("=(,:[", before[len(before)-1:]) || slices.Contains([]string{"return", "or", "else"}, lastWord(before)):
 				if !at.inImport() {

@@ -189,8 +189,13 @@ func (o occurrence) importHead() (string, bool) {
 
 // starImports lists each m of `from m import *`.
 func starImports(file *source.File) []string {
+	type key struct{}
+	return source.Derive(file, key{}, func() []string { return findStarImports(file.Text) })
+}
+
+func findStarImports(text string) []string {
 	var names []string
-	for text := file.Text; ; {
+	for {
 		before, after, found := strings.Cut(text, "import *")
 		if !found {
 			return names

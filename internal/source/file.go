@@ -4,8 +4,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 	"unicode/utf16"
-	"unicode/utf8"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
 )
@@ -24,6 +24,7 @@ type File struct {
 
 	linesOnce  sync.Once
 	lineStarts []int
+	searches   atomic.Int32
 	derived    sync.Map
 }
 
@@ -66,8 +67,13 @@ func lineEnd(text string, offset int) int {
 
 // position is the place that follows before on the given line.
 func position(line int, before string) finding.Position {
-	at := finding.Position{Line: line, Column: 1 + utf8.RuneCountInString(before), UTF16: 1}
-	for _, r := range before {
+	return advance(finding.Position{Line: line, Column: 1, UTF16: 1}, before)
+}
+
+// advance moves a position over some text of its line.
+func advance(at finding.Position, text string) finding.Position {
+	for _, r := range text {
+		at.Column++
 		at.UTF16 += utf16.RuneLen(r)
 	}
 	return at

@@ -11,10 +11,10 @@ import (
 
 // piece is one JSON string of a code cell.
 type piece struct {
-	offset     int    // where it starts in File.Text
-	line       int    // the line of the file that holds it
-	saved      string // that line
-	start, end int    // its content within saved
+	offset     int              // where it starts in File.Text
+	at         finding.Position // where it starts in the file
+	saved      string           // the line that holds it
+	start, end int              // its content within saved
 }
 
 // notebook builds the module that a notebook's code cells make.
@@ -122,7 +122,13 @@ func (n *notebook) addPiece(offset, start, end int) {
 		n.lineStart = strings.LastIndexByte(n.text[:start], '\n') + 1
 		n.saved = strings.Clone(n.text[n.lineStart:lineEnd(n.text, start)])
 	}
-	n.pieces = append(n.pieces, piece{offset, n.line, n.saved, start - n.lineStart, end - n.lineStart})
+	// A whole notebook may be one line, so columns are counted on from the last piece.
+	before := piece{at: position(n.line, "")}
+	if last := len(n.pieces) - 1; last >= 0 && n.pieces[last].at.Line == n.line {
+		before = n.pieces[last]
+	}
+	start, end = start-n.lineStart, end-n.lineStart
+	n.pieces = append(n.pieces, piece{offset, advance(before.at, n.saved[before.start:start]), n.saved, start, end})
 }
 
 func (f *File) locateInNotebook(start, end int) finding.Location {
@@ -132,7 +138,7 @@ func (f *File) locateInNotebook(start, end int) finding.Location {
 	pieces := f.pieces[pieceAt(start) : pieceAt(max(start, end-1))+1]
 	lines := []string{pieces[0].saved}
 	for _, p := range pieces {
-		if missing := p.line - pieces[0].line + 1 - len(lines); missing > 0 {
+		if missing := p.at.Line - pieces[0].at.Line + 1 - len(lines); missing > 0 {
 			lines = append(append(lines, make([]string, missing-1)...), p.saved)
 		}
 	}
@@ -151,5 +157,5 @@ func (p piece) position(offset int) finding.Position {
 		decoded += utf8.RuneLen(r)
 		at += size
 	}
-	return position(p.line, p.saved[:at])
+	return advance(p.at, p.saved[p.start:at])
 }

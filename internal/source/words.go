@@ -25,14 +25,37 @@ func (f *File) Occurrences(word string) []int {
 	return slices.Clone(Derive(f, wordKey(word), func() []int { return f.findAll(word) }))
 }
 
+// maxSearches is how many words are sought in a file, one by one, before it pays to list them all.
+const maxSearches = 200
+
 func (f *File) findAll(word string) []int {
 	var offsets []int
-	for at := findWord(f.Text, word, 0); at >= 0; at = findWord(f.Text, word, at+len(word)) {
-		offsets = append(offsets, at)
+	if f.searches.Add(1) > maxSearches && isASCIIWord(word) {
+		type everyWord struct{}
+		offsets = slices.Clone(Derive(f, everyWord{}, func() map[string][]int { return concordance(f.Text) })[word])
+	} else {
+		for at := findWord(f.Text, word, 0); at >= 0; at = findWord(f.Text, word, at+len(word)) {
+			offsets = append(offsets, at)
+		}
 	}
 	if respelled := f.respelled[word]; respelled != nil {
 		offsets = append(offsets, respelled...)
 		slices.Sort(offsets)
+	}
+	return offsets
+}
+
+// concordance gives the offsets of every word of text.
+func concordance(text string) map[string][]int {
+	offsets := map[string][]int{}
+	end := 0
+	for word := range strings.FieldsFuncSeq(text, func(r rune) bool { return !isWordRune(r) }) {
+		start := end + strings.Index(text[end:], word)
+		end = start + len(word)
+		offsets[word] = append(offsets[word], start)
+		if followsEscape(text, start+1) {
+			offsets[word[1:]] = append(offsets[word[1:]], start+1)
+		}
 	}
 	return offsets
 }

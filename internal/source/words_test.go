@@ -75,5 +75,10 @@ func FuzzWords(f *testing.F) {
 				t.Errorf("%q is lost", word)
 			}
 		}
+		for word, offsets := range concordance(raw) {
+			if want := (&File{Text: raw}).findAll(word); isASCIIWord(word) && !slices.Equal(offsets, want) {
+				t.Errorf("the concordance has %q at %v, want %v", word, offsets, want)
+			}
+		}
 	})
 }

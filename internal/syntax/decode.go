@@ -9,9 +9,13 @@ import (
 )
 
 // Identifier returns the name that Python reads for a spelling: its NFKC form.
+// Of names that a no-break space or its like has run together, it is the last.
 func Identifier(spelling string) string {
 	for i := range len(spelling) {
 		if spelling[i] >= utf8.RuneSelf {
+			if names := strings.FieldsFunc(spelling, isForeign); len(names) > 0 {
+				spelling = names[len(names)-1]
+			}
 			return norm.NFKC.String(spelling)
 		}
 	}

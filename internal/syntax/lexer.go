@@ -1,6 +1,10 @@
 package syntax
 
-import "strings"
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
 
 type tokenKind uint8
 
@@ -41,6 +45,13 @@ var wordBytes = func() (set [256]bool) {
 	}
 	return set
 }()
+
+// isForeign reports whether a character that wordBytes lets in cannot be part
+// of a name, as a no-break space or a curly quote cannot.
+func isForeign(r rune) bool {
+	return r >= utf8.RuneSelf &&
+		!unicode.In(r, unicode.L, unicode.M, unicode.Nd, unicode.Nl, unicode.Pc, unicode.Other_ID_Start, unicode.Other_ID_Continue)
+}
 
 func isDigit(c byte) bool   { return '0' <= c && c <= '9' }
 func isNewline(c byte) bool { return c == '\n' || c == '\r' }

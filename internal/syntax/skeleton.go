@@ -1,5 +1,7 @@
 package syntax
 
+import "strings"
+
 // A skeleton is the text that tree-sitter is given: one unindented line for each
 // part of a statement, with no comments, and one character for each name and
 // literal. That is less to parse, and it leaves out all that the grammar gets
@@ -194,6 +196,9 @@ func (s *skeleton) addOperand(text string, t token) {
 func (s *skeleton) addWord(lex *lexer, t token, kind StatementKind) {
 	switch word := lex.spelling(t); {
 	case !isKeyword(word):
+		if strings.ContainsFunc(word, isForeign) {
+			s.fail(SyntaxError)
+		}
 		if last := s.last(); (last == ':' || last == '>') && byteAt(lex.text, skipBlanks(lex.text, t.end)) == '[' {
 			s.addOperand("("+nameStandIn+")", t)
 		} else {
