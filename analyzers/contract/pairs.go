@@ -111,10 +111,15 @@ func (p *pairing) startFrom(places []glance.Place, throughHelpers bool) {
 	}
 }
 
+// maxAccesses leaves generated code out, since each access is compared with each codec.
+const maxAccesses = 1000
+
 func (p *pairing) accessesIn(fn *ir.Scope) []access {
 	all, known := p.accesses[fn]
 	if !known {
-		all = accessesIn(fn)
+		if all = accessesIn(fn); len(all) > maxAccesses {
+			all = nil
+		}
 		p.accesses[fn] = all
 	}
 	return all

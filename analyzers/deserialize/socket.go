@@ -33,12 +33,18 @@ func isLocalSocket(in *pass.Input, socket *ir.Value) bool {
 	return len(addresses) > 0
 }
 
+const maxSocketUses = 500
+
 func addressesOf(in *pass.Input, socket *ir.Value, hops int) []*ir.Value {
 	if socket == nil || hops < 0 {
 		return nil
 	}
+	aliases := in.Program.Aliases(socket)
+	if len(aliases) > maxSocketUses {
+		return []*ir.Value{nil} // some address that is not known to be local
+	}
 	var addresses []*ir.Value
-	for _, alias := range in.Program.Aliases(socket) {
+	for _, alias := range aliases {
 		for _, method := range alias.Users {
 			call := program.CallOf(method)
 			if call != nil && len(call.Args) > 0 && (method.Name == "connect" || strings.HasPrefix(method.Name, "bind")) {

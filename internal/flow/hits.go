@@ -19,6 +19,9 @@ type hitKey struct {
 	shipped                   bool
 }
 
+// maxSources is how many witnesses are told apart by their place. After that, only a new kind is kept.
+const maxSources = 500
+
 // source ends the trace where a model says that outside data enters.
 func (s *search) source(n *node, source *model.Source) {
 	w := &Witness{Origin: source.Origin, What: source.What, Source: source}
@@ -59,7 +62,7 @@ func (s *search) record(n *node, w *Witness) {
 	w.tracer, w.node, w.Guard, w.Picks = s.Tracer, n, n.guard, n.picks
 	w.Doubtful = w.Doubtful || n.doubtful || n.guesses > sureGuesses
 	key := hitKey{cmp.Or(w.start, n.value), w.Origin, w.Picks, w.Doubtful, w.Guard != nil, w.Hint != "", w.Shipped}
-	if !w.Origin.Untrusted() && w.Origin != finding.SelfProduced {
+	if !w.Origin.Untrusted() && w.Origin != finding.SelfProduced || len(s.hits) >= maxSources {
 		key.at = nil
 	}
 	if !s.found[key] {
