@@ -23,12 +23,14 @@ func entries(f *file) map[string][]string {
 	for _, sink := range f.sinks {
 		nameless := *sink
 		nameless.Name = ""
-		if key := fmt.Sprint(nameless); sink.Kind == Deserialize {
-			names[key] = append(names[key], sink.Name)
-		}
+		key := fmt.Sprint(nameless)
+		names[key] = append(names[key], sink.Name)
 	}
 	return names
 }
+
+// specialMethod matches the end of a name that code does not write out.
+var specialMethod = regexp.MustCompile(`\.__(call|iter|getitem)__$`)
 
 func TestEveryEntryIsInItsFixture(t *testing.T) {
 	eachBuiltin(t, func(b *builtin, f *file) {
@@ -40,7 +42,7 @@ func TestEveryEntryIsInItsFixture(t *testing.T) {
 		}
 		words := regexp.MustCompile(`\w+`).FindAllString(string(text), -1)
 		used := func(pattern string) bool {
-			pattern, _, _ = strings.Cut(pattern, ".__") // a special method is not written out
+			pattern = specialMethod.ReplaceAllString(pattern, "")
 			return slices.ContainsFunc(words, func(word string) bool { return Matches(lastWord(pattern), word) })
 		}
 		for _, patterns := range entries(f) {

@@ -60,7 +60,7 @@ func TestEveryPlainSourceAndSinkIsFound(t *testing.T) {
 		}
 		for _, s := range facts.Sources {
 			switch {
-			case !s.Origin.Untrusted() || s.Into.Role != 0 || s.Yields == model.Path || name == "zmq.Socket.recv_pyobj":
+			case !s.Origin.Untrusted() || s.Into.Role != 0 || s.Highest != 0 || s.Yields == model.Path || name == "zmq.Socket.recv_pyobj":
 			case s.Trigger == model.OnCall:
 				use("pickle.loads("+name+"())", s.Origin)
 			case s.Trigger == model.OnAttribute:

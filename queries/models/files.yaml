@@ -1,9 +1,11 @@
 # Paths, files, archives and the process's environment.
 packages: os, posixpath, pathlib, pathlib2, upath, anyio, aiofiles, io, glob, shutil, tempfile, zipfile, tarfile, mmap,
-  py7zr, filelock, platformdirs, appdirs, natsort, builtins
+  py7zr, filelock, platformdirs, appdirs, natsort, builtins, six, cStringIO, StringIO
 
 aliases:
   os.path: posixpath
+  io.BytesIO: six.BytesIO
+  io.StringIO: six.{StringIO, moves.cStringIO}, {cStringIO, StringIO}.StringIO
   # The folder above a path is a path too.
   pathlib.Path: pathlib.{PurePath, PosixPath, PurePosixPath, WindowsPath}, pathlib2.Path, upath.UPath, anyio.Path,
     pathlib.Path.parent

@@ -25,3 +25,10 @@ sources:
     origin: network
     what: a request to a Triton server
     endpoint: true
+  # Only a convention of TorchServe and Multi Model Server, so no error.
+  - function: "**.{*HandlerService, *handler, handler_service}.handle"
+    parameters: arg(data)
+    origin: network
+    what: a request to a model server
+    highest: warning
+    endpoint: true

@@ -9,6 +9,9 @@ aliases:
 returns:
   importlib.machinery.ModuleSpec: importlib.util.spec_from_{file_location, loader}
 
+returns:
+  importlib.machinery.SourceFileLoader: importlib.machinery.SourceFileLoader
+
 sinks:
   - call: importlib.{import_module, __import__}, pkgutil.resolve_name
     kind: import

@@ -1,6 +1,6 @@
 # PyTorch and the libraries that wrap its loader.
 packages: torch, safetensors, lightning, pytorch_lightning, lightning_fabric, fastai, mmengine, mmcv, timm, accelerate,
-  torch_geometric, stable_baselines3, sb3_contrib, flair, fairseq, paddle, megengine
+  torch_geometric, stable_baselines3, sb3_contrib, flair, fairseq, paddle, megengine, mlx
 
 aliases:
   torch.load: torch.serialization.load
@@ -102,6 +102,25 @@ sources:
   - call: torch.distributed.{, TCP, Prefix}Store.{get, multi_get}
     origin: network
     what: a value from a job's TCP store
+  - call: torch.distributed.{broadcast, recv, irecv, all_gather, all_gather_into_tensor, all_to_all, scatter}
+    origin: network
+    what: &peer a tensor sent by another process of the job
+    into: arg(0, tensor)
+    highest: note
+  - call: torch.distributed.gather
+    origin: network
+    what: *peer
+    into: arg(1, gather_list)
+    highest: note
+  - call: mlx.core.distributed.{all_sum, all_gather, recv, recv_like}
+    origin: network
+    what: *peer
+    highest: note
+  # Not a sanitizer: a call with no model may fill it.
+  - call: torch.{empty, zeros, full}{, _like}
+    origin: unknown
+    what: a blank tensor
+    highest: note
 
 passes:
   - call: torch.save, paddle.save
@@ -143,4 +162,4 @@ passes:
     from: arg(0, data)
 
 sanitizers:
-  - torch.{device, cuda.*, distributed.{get_rank, get_world_size}}
+  - torch.{device, cuda.{current_device, device_count, is_available}, distributed.{get_rank, get_world_size}}
