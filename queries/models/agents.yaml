@@ -54,11 +54,13 @@ sources:
       crewai.**.{{Crew, Agent}.{kickoff, kickoff_async}, LLM.call}, pydantic_ai.**.Agent.{run, run_sync, run_stream},
       smolagents.**.{*Agent.run, *Model.{__call__, generate}}, google.adk.**.*Runner.{run, run_async, run_live},
       semantic_kernel.**.{invoke_prompt, get_chat_message_content, get_chat_message_contents},
-      agent_framework.**.*Agent.{run, run_stream}, strands.**.Agent.{__call__, invoke_async}, agno.**.{Agent, Team}.{run, arun},
+      agent_framework.**.*Agent.{run, run_stream}, strands.**.Agent.{__call__, invoke_async},
+      agno.**.{Agent, Team}.{run, arun},
       camel.agents.**.ChatAgent.step
     origin: llm-output
     what: an agent's reply
-  - registered-by: agents.**.{function_tool, decorators.tool}, autogen.**.{FunctionTool, register_function, register_for_llm},
+  - registered-by: agents.**.{function_tool, decorators.tool},
+      autogen.**.{FunctionTool, register_function, register_for_llm},
       crewai.**.tool, pydantic_ai.**.{Agent.{tool, tool_plain}, Tool, FunctionToolset.{tool, tool_plain, add_function}},
       smolagents.{, tools.}tool, google.adk.**.{, LongRunning}FunctionTool, semantic_kernel.**.kernel_function,
       agent_framework.{ai_function, tool}, strands.{, tools.}tool, agno.tools.**.tool, camel.toolkits.FunctionTool

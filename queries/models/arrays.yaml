@@ -86,6 +86,7 @@ passes:
     kind: opens
     from: arg(0, filepath_or_buffer)
     decodes: pickle
-  - call: pandas.read_{csv, table, json, parquet, excel, feather, hdf}, numpy.{loadtxt, fromfile}, pyarrow.parquet.read_table
+  - call: pandas.read_{csv, table, json, parquet, excel, feather, hdf}, numpy.{loadtxt, fromfile},
+      pyarrow.parquet.read_table
     kind: opens
     from: arg(0)

@@ -3,7 +3,8 @@
 
 hints:
   # Parameters and fields.
-  - name: "{tool, tool_call, function_call, mcp, sandbox, container, subprocess}_{result, output, response}{, s, _bytes, _data, _text},
+  - name: "{tool, tool_call, function_call, mcp, sandbox, container, subprocess}_{result, output, response}{, s, _bytes,
+      _data, _text},
       stdout, stderr, observation"
     origin: tool-result
     what: a tool's result
@@ -66,7 +67,8 @@ hints:
     origin: network
     what: a message from a queue
   - name: memory, memories, store, storage, backend_store, checkpointer, saver, vectorstore, docstore, datastore, kv, db,
-      database, collection, {redis, valkey, memcache, memory, storage, store, cache, db}{_client, _conn, _connection, _backend},
+      database, collection, {redis, valkey, memcache, memory, storage, store, cache, db}{_client, _conn, _connection,
+      _backend},
       redis, valkey, memcache
     method: get, aget, mget, read, aread, load, aload, fetch, retrieve, recall, search, asearch, query, lookup, find,
       get_all, get_item, get_tuple, aget_tuple, download

@@ -7,10 +7,8 @@ aliases:
   hydra.utils: hydra._internal.{utils, instantiate._instantiate2}
 
 returns:
-  importlib.machinery.ModuleSpec: importlib.util.spec_from_{file_location, loader}
-
-returns:
   importlib.machinery.SourceFileLoader: importlib.machinery.SourceFileLoader
+  importlib.machinery.ModuleSpec: importlib.util.spec_from_{file_location, loader}
 
 sinks:
   - call: importlib.{import_module, __import__}, pkgutil.resolve_name

@@ -3,17 +3,20 @@ packages: langchain, langchain_core, langchain_community, langchain_classic, lan
 
 aliases:
   langchain: langchain_{core, community, classic, experimental}
-  langchain.BaseTool: langchain*.**.{BaseTool, StructuredTool, Tool, ShellTool, PythonREPLTool, PythonAstREPLTool, PythonREPL}
+  langchain.BaseTool: langchain*.**.{BaseTool, StructuredTool, Tool, ShellTool, PythonREPLTool, PythonAstREPLTool,
+    PythonREPL}
   langchain.BaseChatModel: langchain.**.{BaseChatModel, BaseLanguageModel, BaseLLM, LLM, init_chat_model},
     langchain.chat_models.**.*Chat*, langchain.llms.{OpenAI, AzureOpenAI, Ollama, LlamaCpp, Bedrock, VLLM, HuggingFace*},
     langchain_*.**.{Chat*, AzureChat*, *LLM, OpenAI, AzureOpenAI}
-  langchain.VectorStore: langchain*.**.{*VectorStore, Chroma, Qdrant, Milvus, PGVector, Pinecone, Weaviate, ElasticsearchStore}
+  langchain.VectorStore: langchain*.**.{*VectorStore, Chroma, Qdrant, Milvus, PGVector, Pinecone, Weaviate,
+    ElasticsearchStore}
   langchain.FAISS: langchain.vectorstores.**.FAISS
   langchain.load: langchain.load.load
 
 returns:
   langchain.BaseTool: langchain.BaseTool.from_function
-  langchain.BaseChatModel: langchain.BaseChatModel.{bind, bind_tools, with_structured_output, with_config, with_retry, with_fallbacks}
+  langchain.BaseChatModel: langchain.BaseChatModel.{bind, bind_tools, with_structured_output, with_config, with_retry,
+    with_fallbacks}
   langchain.FAISS: langchain.FAISS.{from_texts, from_documents, from_embeddings, load_local}
   langchain.VectorStore: langchain.VectorStore.{from_texts, from_documents}
 
@@ -65,7 +68,8 @@ sources:
     origin: tool-result
     what: *result
   - call: langchain.BaseChatModel.{, a}{invoke, stream, batch, generate, predict}, langchain.BaseChatModel.__call__,
-      langchain.**.{LLMChain, ConversationChain, AgentExecutor, initialize_agent, create_agent}.{, a}{invoke, run, predict, stream},
+      langchain.**.{LLMChain, ConversationChain, AgentExecutor, initialize_agent, create_agent}.{, a}{invoke, run,
+      predict, stream},
       langgraph.prebuilt.create_react_agent.{, a}{invoke, stream}
     origin: llm-output
     what: &reply a model's reply

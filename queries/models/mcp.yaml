@@ -6,7 +6,8 @@ aliases:
   mcp.FastMCP: mcp.**.{FastMCP, MCPServer}
 
 sources:
-  - call: mcp.**.{ClientSession, ClientSessionGroup, Client}.{call_tool, call_tool_mcp, read_resource, get_prompt, list_tools}
+  - call: mcp.**.{ClientSession, ClientSessionGroup, Client}.{call_tool, call_tool_mcp, read_resource, get_prompt,
+      list_tools}
     origin: tool-result
     what: &result the result of an MCP call
   - annotation: mcp.**.{CallToolResult, ReadResourceResult, EmbeddedResource, BlobResourceContents}

@@ -22,7 +22,8 @@ sinks:
     input: arg(0, model_uri)
     takes: path
     fix: &verify Load only models whose digest or signature you have verified, or use a data-only format such as ONNX.
-  - call: gensim.{models.**.{Word2Vec, Doc2Vec, FastText, KeyedVectors, LdaModel, LdaMulticore, LsiModel, TfidfModel, Phrases},
+  - call: gensim.{models.**.{Word2Vec, Doc2Vec, FastText, KeyedVectors, LdaModel, LdaMulticore, LsiModel, TfidfModel,
+      Phrases},
       corpora.**.Dictionary, utils.SaveLoad}.load, gensim.utils.unpickle, statsmodels.**.load_pickle, statsmodels.api.load
     format: pickle
     input: arg(0, fname)

@@ -11,7 +11,8 @@ sinks:
     input: arg(1, data)
     modes:
       - argument: arg(2, serializer)
-        unsafe: "{llama_index.core.workflow{, .context_serializers}, workflows.context{, .serializers}}.{Json,}PickleSerializer"
+        unsafe: "{llama_index.core.workflow{, .context_serializers}, workflows.context{,
+          .serializers}}.{Json,}PickleSerializer"
         default: None
     fix: *json
   # The default serializer still imports the classes that the data names.
@@ -65,7 +66,8 @@ sources:
       haystack.**.*Generator.run, dspy.{LM, Predict, ChainOfThought, ReAct}.{__call__, acall, forward}
     origin: llm-output
     what: a model's reply
-  - registered-by: llama_index.**.FunctionTool{, .from_defaults}, haystack.tools.{tool, create_tool_from_function}, dspy.Tool
+  - registered-by: llama_index.**.FunctionTool{, .from_defaults}, haystack.tools.{tool, create_tool_from_function},
+      dspy.Tool
     handler: arg(0, fn)
     skip: Context
     origin: llm-output

@@ -11,7 +11,8 @@ sources:
       pexpect.{run, spawn, popen_spawn.PopenSpawn}, sh.Command.__call__, plumbum.local.__getitem__, invoke.{, Context.}run
     origin: tool-result
     what: &output the output of a subprocess
-  - call: &start subprocess.{run, Popen, call, check_call, check_output}, asyncio.{, subprocess.}create_subprocess_{exec, shell}
+  - call: &start subprocess.{run, Popen, call, check_call, check_output},
+      asyncio.{, subprocess.}create_subprocess_{exec, shell}
     origin: tool-result
     what: a file in the working folder of a subprocess
     into: arg(cwd)

@@ -8,7 +8,8 @@ aliases:
     fakeredis.**.Fake*Redis, flask_redis.FlaskRedis, walrus.{Database, Walrus}
 
 returns:
-  redis.Redis: redis.{, utils., Redis.}from_url, redis.{Redis.{from_pool, from_env, client}, create_redis, create_redis_pool},
+  redis.Redis: redis.{, utils., Redis.}from_url,
+    redis.{Redis.{from_pool, from_env, client}, create_redis, create_redis_pool},
     redis.Sentinel.{master_for, slave_for}, django_redis.get_redis_connection
   redis.Pipeline: redis.Redis.pipeline
   redis.PubSub: redis.Redis.pubsub

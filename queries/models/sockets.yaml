@@ -65,7 +65,8 @@ sources:
   - call: xmlrpc.client.{ServerProxy, Server}.*
     origin: network
     what: an XML-RPC reply
-  - call: zmq.{Socket, Poller.poll.**}.{recv, recv_multipart, recv_string, recv_json, recv_serialized}, zmq.Socket.recv_pyobj
+  - call: zmq.{Socket, Poller.poll.**}.{recv, recv_multipart, recv_string, recv_json, recv_serialized},
+      zmq.Socket.recv_pyobj
     origin: network
     what: &zmq a message from a ZeroMQ socket
   - registered-by: zmq.**.ZMQStream.on_recv

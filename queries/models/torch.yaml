@@ -81,7 +81,8 @@ sinks:
     takes: path
     highest: warning
     fix: *safetensors
-  - call: stable_baselines3.**.{A2C, DDPG, DQN, PPO, SAC, TD3, TQC, TRPO, QRDQN, {Maskable, Recurrent}PPO, VecNormalize}.load,
+  - call: stable_baselines3.**.{A2C, DDPG, DQN, PPO, SAC, TD3, TQC, TRPO, QRDQN, {Maskable, Recurrent}PPO,
+      VecNormalize}.load,
       paddle.load, megengine.load, flair.models.*.load, fairseq.checkpoint_utils.load_checkpoint_to_cpu
     format: pickle
     input: arg(0, path)

@@ -39,7 +39,8 @@ sources:
     origin: network
     what: *request
     endpoint: true
-  - function: tornado.web.RequestHandler.{get, post, put, patch, delete}, sanic.views.HTTPMethodView.{get, post, put, patch, delete}
+  - function: tornado.web.RequestHandler.{get, post, put, patch, delete},
+      sanic.views.HTTPMethodView.{get, post, put, patch, delete}
     origin: network
     what: *request
     endpoint: true
