@@ -28,20 +28,21 @@ func expectValidAndClean(t *testing.T, e *editor) {
 }
 
 func TestRepairsLeaveValidPythonAndClearTheFinding(t *testing.T) {
-	const head = "import io, numpy, requests, torch, yaml\r\ndata = io.BytesIO(requests.get(url).content)\r\né = '😀'; "
+	const head = "import io, numpy, requests, torch, transformers, yaml\r\ndata = io.BytesIO(requests.get(url).content)\r\né = '😀'; "
 	for call, want := range map[string]string{
-		"yaml.load(data, Loader=yaml.Loader)":          "safe_load",
-		"yaml.load(data, yaml.UnsafeLoader)":           "safe_load",
-		"yaml.unsafe_load(data)":                       "yaml.safe_load(data)",
-		"yaml.unsafe_load_all(data)":                   "yaml.safe_load_all(data)",
-		"torch.load(data)":                             "weights_only=True",
-		"torch.load(data, 'cpu',)":                     "weights_only=True",
-		"torch.load(\r\n    data,  # the weights\r\n)": "weights_only=True",
-		"torch.load(\r\n    data  # the weights\r\n)":  "weights_only=True",
-		"torch.load((data))":                           "weights_only=True",
-		"torch.load(data, weights_only=False)":         "torch.load(data, weights_only=True)",
-		"numpy.load(data, allow_pickle=True)":          "numpy.load(data, allow_pickle=False)",
-		"numpy.load(data, None, True)":                 "False",
+		"yaml.load(data, Loader=yaml.Loader)":                 "safe_load",
+		"yaml.load(data, yaml.UnsafeLoader)":                  "safe_load",
+		"yaml.unsafe_load(data)":                              "yaml.safe_load(data)",
+		"yaml.unsafe_load_all(data)":                          "yaml.safe_load_all(data)",
+		"torch.load(data)":                                    "weights_only=True",
+		"torch.load(data, 'cpu',)":                            "weights_only=True",
+		"torch.load(\r\n    data,  # the weights\r\n)":        "weights_only=True",
+		"torch.load(\r\n    data  # the weights\r\n)":         "weights_only=True",
+		"torch.load((data))":                                  "weights_only=True",
+		"torch.load(data, weights_only=False)":                "torch.load(data, weights_only=True)",
+		"numpy.load(data, allow_pickle=True)":                 "numpy.load(data, allow_pickle=False)",
+		"numpy.load(data, None, True)":                        "False",
+		"transformers.pipeline(name, trust_remote_code=True)": "trust_remote_code=False",
 	} {
 		t.Run(call, func(t *testing.T) {
 			e, actions := openFinding(t, head+call+"\r\n")
