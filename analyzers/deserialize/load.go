@@ -74,7 +74,7 @@ func (l *load) traced(trace *flow.Trace) {
 			continue
 		}
 		f := l.start(w.Origin)
-		f.Guards = append(w.Guards(), f.Guards...)
+		f.Guards = append(sink.Guards(trace.Witnesses[i:]), f.Guards...)
 		f.Flows = sink.Flows(trace.Witnesses[i:], l.site.LastStep(l.in))
 		f.Message = l.describe(w)
 		if w.Source != nil {

@@ -47,6 +47,14 @@ func fallbacks(in *pass.Input, evidence *finding.Evidence) {
 
 func isSafe(in *pass.Input, site sink.Site) bool { return site.SafeMode(in, site.Settings(in)) != nil }
 
+const onFailure = "when that fails"
+
+// readsTables matches a reader of data files that takes arrays and pickles, each by its own suffix.
+func readsTables(safe *program.Call, other sink.Site) bool {
+	site, isSink := sink.Of(safe, model.Deserialize)
+	return isSink && site.Sink.Format == "numpy" && other.Sink.Format != "numpy"
+}
+
 // choice is a safe load, and the case in which it gives way.
 type choice struct {
 	safe *program.Call
@@ -69,7 +77,7 @@ func choiceOf(in *pass.Input, site sink.Site) (choice, bool) {
 				continue
 			}
 			if when := givesWay(other, place); when != "" {
-				if safe := safeLoadAt(in, other, true); safe != nil {
+				if safe := safeLoadAt(in, other, true); safe != nil && (when == onFailure || !readsTables(safe, site)) {
 					return choice{safe, when}, true
 				}
 			}
@@ -121,7 +129,7 @@ func givesWay(first, later *ir.Value) string {
 	for try := first.Region.Try; try != nil; try = try.Parent {
 		inHandler := slices.ContainsFunc(try.Handlers, func(h *ir.Handler) bool { return h.Start <= later.Start && later.End <= h.End })
 		if inHandler || try.End <= later.Start && ir.MayPrecede(first, later) && endsSearch(first, later, try) {
-			return "when that fails"
+			return onFailure
 		}
 	}
 	for _, pair := range [][2]*ir.Value{{first, later}, {later, first}} {

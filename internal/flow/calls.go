@@ -197,7 +197,7 @@ func (s *search) pass(n *node, call *program.Call, pass *model.Pass) {
 	}
 	n = n.again().at(rest).by(Hop{Kind: Modelled, At: call.Site, Call: call, Pass: pass})
 	if pass.Verifies && n.guard == nil {
-		n.guard = s.guardAt(call.Site, finding.Signature, quote(call.Label())+" rejects data that lacks a valid signature.")
+		n.guard = s.verifiedBy(n, call)
 	}
 	n.filed = n.filed && pass.Decodes == ""
 	switch {

@@ -1,11 +1,13 @@
 package flow
 
 import (
+	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
-	"github.com/thawcheck/thawcheck/internal/model"
 	"github.com/thawcheck/thawcheck/internal/program"
 )
 
@@ -13,242 +15,238 @@ import (
 type check struct {
 	kind   finding.GuardKind
 	at     *ir.Value
+	of     derivation
 	raises bool // it raises on failure; otherwise at is a test
 	passes bool // the truth of that test when the data is accepted
-	// A check of the zero kind is no test: it marks a return of the data's digest.
-	digest summary
 }
 
-func (c check) knownIn(facts []program.Fact) bool {
-	return slices.ContainsFunc(facts, func(f program.Fact) bool { return f.Test == c.at && f.Holds == c.passes })
+func (c check) passed() Claim {
+	return Claim{Shown: func(fact program.Fact, _ Helpers) bool { return fact.Test == c.at && fact.Holds == c.passes }}
 }
 
-// summary is what has been computed from the data.
+// derivation is what has been made of the data on the way to a value.
+type derivation struct {
+	summary    summary
+	foreignKey bool           // the key of its keyed digest comes with the data
+	part       []program.Step // what was taken from the data; none for all of it
+	longer     *ir.Value      // the first longer text or path that it was put in
+	opened     bool           // the data named a file, which was opened
+	read       bool           // that file, or the stream that the data is, was read
+}
+
 type summary uint8
 
 const (
 	itself summary = iota
 	length
+	checksum // too weak to pin anything
 	digest
 	keyedDigest
 )
 
-type inspection struct {
-	definition *ir.Value
-	part       program.Step
+func (d derivation) narrowed(step program.Step) derivation {
+	if d.summary == itself {
+		d.part = append(slices.Clip(d.part), step)
+	}
+	return d
 }
 
-// Bounds on the search for checks.
-const (
-	maxInspected   = 80
-	maxCheckHelper = 2
-)
+// extended follows the data into something longer. That holds all of some bytes, but names another file than a path does.
+func (d derivation) extended(longer *ir.Value) derivation {
+	if d.longer == nil {
+		d.longer = longer
+	}
+	return d
+}
 
-// inspector walks forward from a definition to the tests of what is computed from it.
+func (d derivation) open() derivation {
+	if d.longer != nil && !d.opened {
+		d = d.narrowed(cutBy(d.longer))
+	}
+	d.opened = true
+	return d
+}
+
+// cutBy names the part that a slice or a longer path takes, so that two alike compare equal.
+func cutBy(v *ir.Value) program.Step {
+	if v.Op == ir.OpSlice {
+		return program.Step("/" + v.Scope.File.Text[v.X.End:v.End])
+	}
+	return program.Step("/" + v.Text())
+}
+
+// maxInspected bounds the values walked in one function.
+const maxInspected = 160
+
+// inspector walks forward from some data to the tests of what is computed from it.
 type inspector struct {
 	*Tracer
-	part   program.Step
-	depth  int
-	seen   map[*ir.Value]bool
-	checks []check
+	via      Helpers
+	data     *ir.Value // where the data stands in the outermost function
+	seen     map[visit]bool
+	checks   []check
+	returned []derivation
 }
 
-// checksOn lists the checks of one part of a definition's value.
-func (t *Tracer) checksOn(definition *ir.Value, part program.Step, depth int) []check {
-	key := inspection{definition, part}
-	checks, ok := t.checks[key]
-	if ok {
-		return checks
-	}
-	in := inspector{Tracer: t, part: part, depth: depth, seen: map[*ir.Value]bool{}}
-	in.walk(definition, itself)
-	if depth == 0 {
-		t.checks[key] = in.checks
-	}
-	return in.checks
+type visit struct {
+	value   *ir.Value
+	summary summary
+	read    bool
+	part    program.Step
 }
 
-func (in *inspector) walk(v *ir.Value, computed summary) {
-	if in.seen[v] || len(in.seen) >= maxInspected {
+// checksOn lists the checks that v's function makes of v's value.
+func (t *Tracer) checksOn(v *ir.Value) []check {
+	if v.Op == ir.OpName {
+		v = v.X
+	}
+	if v == nil || v.Op != ir.OpBind && v.Op != ir.OpPhi && !t.mayVerify(v.Scope) {
+		return nil
+	}
+	checks, ok := t.checks[v]
+	if !ok {
+		t.checks[v] = nil // the trace of a key or a pin may come back here
+		in := inspector{Tracer: t, data: v, seen: map[visit]bool{}}
+		for _, place := range placesOf(v) {
+			in.walk(place, derivation{})
+		}
+		checks, t.checks[v] = in.checks, in.checks
+	}
+	return checks
+}
+
+// placesOf lists where a function has the value of v: at a definition, or at each `MODEL_PATH` or `request.data`.
+func placesOf(v *ir.Value) []*ir.Value {
+	if v.Op != ir.OpGlobal && (v.Op != ir.OpAttr || v.X.Op != ir.OpGlobal) {
+		return []*ir.Value{v}
+	}
+	return slices.DeleteFunc(slices.Clone(v.Scope.Body().Values), func(other *ir.Value) bool { return other.Op != v.Op || other.Text() != v.Text() })
+}
+
+var verifierWord = regexp.MustCompile(`(?i)hash|digest|mac|sha_?\d|md5|blake|crc|adler|sign|verif|integrity|authentic|tamper|scan|check|valid|is_\w*safe`)
+
+// mayVerify spares resolving the calls of a function that speaks of no check.
+func (t *Tracer) mayVerify(scope *ir.Scope) bool {
+	may, ok := t.verifiers[scope]
+	if !ok {
+		may = slices.ContainsFunc(scope.Body().Values, func(v *ir.Value) bool { return v.Op == ir.OpCall && t.namesVerifier(v) })
+		t.verifiers[scope] = may
+	}
+	return may
+}
+
+// namesVerifier matches a call by its name: one that speaks of a check, or that of a function which takes a digest.
+func (t *Tracer) namesVerifier(call *ir.Value) bool {
+	if t.verifierNames == nil {
+		t.verifierNames = map[string]bool{}
+		for _, place := range glance.Words(t.prog.Project, "digest", "hexdigest", "compare_digest", "verify") {
+			if strings.HasPrefix(place.After(), "(") {
+				t.verifierNames[place.Function().Name] = true
+			}
+		}
+	}
+	name := program.LastName(call)
+	named, ok := t.verifierNames[name]
+	if !ok {
+		named = verifierWord.MatchString(name)
+		t.verifierNames[name] = named
+	}
+	return named
+}
+
+func (in *inspector) walk(v *ir.Value, d derivation) {
+	visit := visit{v, d.summary, d.read, ""}
+	for _, step := range d.part {
+		visit.part += step
+	}
+	if in.seen[visit] || len(in.seen) >= maxInspected {
 		return
 	}
-	in.seen[v] = true
+	in.seen[visit] = true
 	for _, user := range v.Users {
 		switch user.Op {
-		case ir.OpAttr, ir.OpIndex, ir.OpUnpack:
-			if user.X == v && (computed != itself || program.CallOf(user) != nil || in.part.IsAny() || in.prog.StepOf(user, nil).Overlaps(in.part)) {
-				in.walk(user, computed)
+		case ir.OpAttr, ir.OpIndex, ir.OpUnpack, ir.OpSlice:
+			if user.X == v {
+				in.member(user, d)
 			}
-		case ir.OpBind, ir.OpName, ir.OpSlice, ir.OpBinary, ir.OpFormat, ir.OpEnter, ir.OpElement:
-			in.walk(user, computed)
+		case ir.OpBinary, ir.OpFormat:
+			in.walk(user, d.extended(user))
+		case ir.OpBind, ir.OpName, ir.OpPhi, ir.OpEnter:
+			in.walk(user, d)
+		case ir.OpElement:
+			in.walk(user, d.element())
 		case ir.OpCompare:
-			in.compared(user, v, computed)
+			in.compared(user, v, d)
 		case ir.OpCall:
-			in.called(user, v, computed)
+			in.called(user, v, d)
 		case ir.OpReturn:
-			if computed >= digest {
-				in.checks = append(in.checks, check{at: user, digest: computed})
-			}
+			in.returnedBy(user.Scope, d)
 		}
 	}
 }
 
-func (in *inspector) compared(test, v *ir.Value, computed summary) {
+func (in *inspector) member(v *ir.Value, d derivation) {
+	call := program.CallOf(v)
+	switch {
+	case v.Op == ir.OpSlice:
+		d = d.narrowed(cutBy(v))
+	case call == nil:
+		d = d.narrowed(in.prog.StepOf(v, nil))
+	case v.Name == "get" && len(call.Args) > 0:
+		in.walk(call, d.narrowed(in.prog.KeyStep(call.Args[0].Value, nil)))
+		return
+	case v.Name == "read" && len(call.Args) > 0 && call.Region.Loop == nil && call.Scope.Name != "<lambda>" && !isBound(call):
+		d = d.narrowed(cutBy(call)) // only the first bytes
+	}
+	d.read = d.read || call != nil && readsAll.MatchString(v.Name)
+	in.walk(v, d)
+}
+
+var readsAll = regexp.MustCompile(`^(read(_bytes|_text|all)?|getvalue|getbuffer)$`)
+
+// isBound matches the first `chunk = f.read(n)` of a loop that reads on.
+func isBound(call *ir.Value) bool {
+	return len(call.Users) == 1 && slices.ContainsFunc(call.Users[0].Users, func(user *ir.Value) bool { return user.Op == ir.OpPhi })
+}
+
+// element follows the chunks of a file, which together are all of it.
+func (d derivation) element() derivation {
+	if d.opened || d.read {
+		d.read = true
+		return d
+	}
+	return d.narrowed(program.Element)
+}
+
+func (in *inspector) returnedBy(fn *ir.Scope, d derivation) {
+	if fn.Name != "<lambda>" {
+		in.returned = append(in.returned, d)
+		return
+	}
+	// As in `iter(lambda: f.read(n), b"")`.
+	for _, v := range fn.Parent.Body().Values {
+		if v.Def == fn {
+			in.walk(v, d)
+		}
+	}
+}
+
+func (in *inspector) compared(test, v *ir.Value, d derivation) {
 	other := test.X
 	if other == v {
 		other = test.Y
 	}
 	equal, isMatch := program.Fact{Test: test, Holds: true}.Matches()
 	switch {
-	case computed == length && (test.Name == ">" || test.Name == "<=") && test.X == v:
-		in.checks = append(in.checks, check{kind: finding.SizeLimit, at: test})
-	case computed >= digest && isMatch:
-		in.digestTest(test, other, computed, equal)
-	case computed == itself && test.Y == v && (test.Name == "in" || test.Name == "not in") && in.isBytes(other):
-		in.checks = append(in.checks, check{kind: finding.DenyList, at: test})
+	case d.summary == length && (test.Name == ">" || test.Name == "<=") && test.X == v && other.Name != "0" && in.raisesOtherwise(program.Fact{Test: test, Holds: test.Name == "<="}):
+		in.checks = append(in.checks, check{kind: finding.SizeLimit, at: test, of: d})
+	case d.summary >= checksum && isMatch && other.Const != ir.None:
+		in.digestTest(test, v, other, d, equal)
+	case d.summary == itself && test.Y == v && (test.Name == "in" || test.Name == "not in") && in.isBytes(other):
+		in.checks = append(in.checks, check{kind: finding.DenyList, at: test, of: d})
 	}
 }
 
 func (in *inspector) isBytes(v *ir.Value) bool {
 	return slices.ContainsFunc(in.prog.Types(v, nil), func(t *program.Thing) bool { return t.Const == ir.Bytes })
-}
-
-func (in *inspector) digestTest(test, expected *ir.Value, computed summary, passes bool) {
-	kind := finding.Checksum
-	if computed == keyedDigest || in.isPinned(expected) {
-		kind = finding.Signature
-	}
-	in.checks = append(in.checks, check{kind: kind, at: test, passes: passes})
-}
-
-// isPinned reports whether an expected digest is written in the source.
-func (in *inspector) isPinned(expected *ir.Value) bool {
-	if expected == nil || in.nesting >= maxNesting {
-		return false
-	}
-	return slices.Equal(in.Origins(expected, nil).Origins(), []finding.Origin{finding.Constant})
-}
-
-func (in *inspector) called(site, v *ir.Value, computed summary) {
-	for _, call := range in.prog.NearCalls(site, nil) {
-		kind := model.CheckKind("")
-		if call.Facts != nil {
-			kind = call.Facts.Check
-		}
-		switch {
-		case kind == model.Equal && computed >= digest:
-			other := call.Arg(0, "")
-			if other == v {
-				other = call.Arg(1, "")
-			}
-			in.digestTest(site, other, computed, true)
-		case kind == model.Verify:
-			in.checks = append(in.checks, check{kind: finding.Signature, at: site, raises: true})
-		case kind == model.Scan:
-			in.checks = append(in.checks, check{kind: finding.Scanner, at: site})
-		case digestOf(call.Facts) != itself:
-			in.walk(site, max(computed, digestOf(call.Facts)))
-		case call.Name == "builtins.len":
-			in.walk(site, length)
-		case call.Func != nil:
-			in.helper(call, v, computed)
-		case in.fedToDigest(call, v):
-		case computed != itself || len(call.Passes()) > 0:
-			in.walk(site, computed)
-		}
-	}
-}
-
-func digestOf(facts *model.Facts) summary {
-	switch {
-	case facts != nil && facts.Check == model.KeyedDigest:
-		return keyedDigest
-	case facts != nil && facts.Check == model.Digest:
-		return digest
-	}
-	return itself
-}
-
-// fedToDigest follows `hasher.update(data)` to the other uses of the hasher.
-func (in *inspector) fedToDigest(call *program.Call, v *ir.Value) bool {
-	if call.Maker == nil || call.Receiver == nil || call.Receiver.Op != ir.OpName || call.Site.X == v {
-		return false
-	}
-	for _, maker := range in.prog.NearCalls(call.Maker, nil) {
-		if computed := digestOf(maker.Facts); computed != itself {
-			for _, read := range call.Receiver.Var.Reads {
-				in.walk(read, computed)
-			}
-			return true
-		}
-	}
-	return false
-}
-
-// helper lifts the checks that a function of the project makes on v to its call.
-func (in *inspector) helper(call *program.Call, v *ir.Value, computed summary) {
-	if in.depth >= maxCheckHelper || computed != itself {
-		return
-	}
-	body := call.Func.Body()
-	for _, param := range body.Params {
-		if supplies, certain := call.Supplies(param); !certain || supplies[0].Value != v || param.Kind >= ir.VarArgs {
-			continue
-		}
-		for _, c := range in.checksOn(param.Value, in.part, in.depth+1) {
-			switch {
-			case c.digest != itself:
-				in.walk(call.Site, c.digest)
-			case c.kind == finding.Signature && in.alwaysEnforced(c, body):
-				in.checks = append(in.checks, check{kind: c.kind, at: call.Site, raises: true})
-			case c.kind == finding.Signature && in.isVerdict(c, body):
-				in.checks = append(in.checks, check{kind: c.kind, at: call.Site, passes: true})
-			case c.kind != finding.Signature:
-				in.checks = append(in.checks, check{kind: c.kind, at: call.Site})
-			}
-		}
-	}
-}
-
-// alwaysEnforced reports whether a function returns only after the check has passed.
-func (in *inspector) alwaysEnforced(c check, body *ir.Body) bool {
-	if slices.ContainsFunc(body.Returns, func(ret *ir.Value) bool { return !in.passedBefore(c, ret) }) {
-		return false
-	}
-	if !body.FallsOff {
-		return true
-	}
-	if slices.ContainsFunc(in.factsOf(c.at.Region), func(f program.Fact) bool {
-		return !f.Refuses && f.Test.End < c.at.Start && !sameStatement(f.Test, c.at)
-	}) {
-		return false // the check itself is made only sometimes
-	}
-	if c.raises {
-		return !swallowed(c.at, nil)
-	}
-	return slices.ContainsFunc(body.Values, func(v *ir.Value) bool {
-		return v.Op == ir.OpRaise && !swallowed(v, nil) && v.Region.Test != nil &&
-			c.knownIn(program.Facts(&ir.Region{Test: v.Region.Test, Holds: !v.Region.Holds}))
-	})
-}
-
-// sameStatement reports whether test is an earlier operand of the condition that holds v, as in `missing or not v`.
-func sameStatement(test, v *ir.Value) bool {
-	for len(test.Users) > 0 && (test.Users[0].Op == ir.OpLogic || test.Users[0].Op == ir.OpUnary) {
-		test = test.Users[0]
-	}
-	return test.Start <= v.Start && v.End <= test.End
-}
-
-// isVerdict reports whether a function returns a true value only when the check has passed.
-func (in *inspector) isVerdict(c check, body *ir.Body) bool {
-	return !slices.ContainsFunc(body.Returns, func(ret *ir.Value) bool {
-		if ret.X == nil || in.passedBefore(c, ret) {
-			return false
-		}
-		if folded := in.prog.Fold(ret.X); folded != nil {
-			return folded.Truthy()
-		}
-		return c.raises || !c.knownIn(program.Facts(&ir.Region{Test: ret.X, Holds: true}))
-	})
 }

@@ -11,10 +11,39 @@ import (
 var whyNoGuard = map[finding.GuardKind]string{
 	finding.Checksum:     "The checksum on the way is no guard: whoever sends the data computes it.",
 	finding.SizeLimit:    "The size limit is no guard: a harmful payload fits in a few dozen bytes.",
-	finding.LateCheck:    "The signature check is no guard: it does not reject the data before the load.",
+	finding.LateCheck:    "The signature check is no guard: it does not always reject the data before the load.",
+	finding.Signature:    "The signature check is no guard: its key comes with the data.",
 	finding.Scanner:      "The pickle scanner is no guard: it knows only some of the harmful callables.",
 	finding.DenyList:     "The deny-list is no guard: there are more ways to run code than it can list.",
 	finding.ArtifactFlag: "The flag that allows it is no guard: it is read from the data's own side.",
+}
+
+// guardMemos holds the answers that finding guards needs again and again.
+type guardMemos struct {
+	guards        map[*ir.Value]*finding.Guard
+	flags         map[*ir.Value]*finding.Guard
+	optIns        map[*ir.Value]*finding.Guard
+	checks        map[*ir.Value][]check
+	fixed         map[comparison]bool
+	statements    map[*ir.Scope]*statements
+	exits         map[*ir.Value]bool
+	verifiers     map[*ir.Scope]bool
+	checkNames    map[string]bool
+	verifierNames map[string]bool // made on first use
+}
+
+func newGuardMemos() guardMemos {
+	return guardMemos{
+		guards:     map[*ir.Value]*finding.Guard{},
+		flags:      map[*ir.Value]*finding.Guard{},
+		optIns:     map[*ir.Value]*finding.Guard{},
+		checks:     map[*ir.Value][]check{},
+		fixed:      map[comparison]bool{},
+		statements: map[*ir.Scope]*statements{},
+		exits:      map[*ir.Value]bool{},
+		verifiers:  map[*ir.Scope]bool{},
+		checkNames: map[string]bool{},
+	}
 }
 
 // guardAt gives the one effective guard for a place, so that equal states compare equal.
@@ -32,14 +61,18 @@ func (t *Tracer) nonGuard(at *ir.Value, kind finding.GuardKind) finding.Guard {
 // guarded gives n with the guard that covers its value, and remarks on the checks that do not.
 func (s *search) guarded(n *node) *node {
 	v := n.value
-	if n.guard != nil || n.want == identity || !slices.Contains([]ir.Op{ir.OpName, ir.OpAttr, ir.OpIndex, ir.OpCall}, v.Op) {
+	isMerged := v.Op == ir.OpBind && n.parent.value.Op == ir.OpPhi
+	if n.guard != nil || n.want == identity || !isMerged && !slices.Contains([]ir.Op{ir.OpName, ir.OpGlobal, ir.OpAttr, ir.OpIndex, ir.OpCall}, v.Op) {
 		return n
 	}
-	guard := s.allowList(v, n.anchor.Region, n.frame)
+	guard := s.listedBy(s.Proves(n.anchor, s.isListed(v, n.frame), nil))
 	if guard == nil && v.Region != n.anchor.Region {
 		guard = s.allowList(v, v.Region, n.frame)
 	}
-	if guard == nil && v.Op == ir.OpName && v.X != nil && !isSelf(v) && n.picks == 0 {
+	if guard != nil && n.want == content {
+		s.hit(n, finding.Constant, "a file") // a listed name says nothing of what the file holds
+	}
+	if guard == nil && n.picks == 0 {
 		guard = s.signature(n)
 	}
 	if guard != nil {
@@ -50,14 +83,10 @@ func (s *search) guarded(n *node) *node {
 }
 
 func (s *search) signature(n *node) *finding.Guard {
-	part := program.AnyItem
-	if n.path.inside() {
-		part = n.path.step
-	}
-	for _, c := range s.checksOn(n.value.X, part, 0) {
+	for _, c := range s.checksOn(n.value) {
 		switch {
-		case c.at.Scope != n.anchor.Scope:
-		case c.kind != finding.Signature:
+		case c.at.Scope != n.anchor.Scope || !s.covers(c.of, n):
+		case c.kind != finding.Signature || c.of.foreignKey:
 			if c.at != n.anchor && ir.MayPrecede(c.at, n.anchor) {
 				n.remarks = append(n.remarks, s.nonGuard(c.at, c.kind))
 			}
@@ -70,68 +99,35 @@ func (s *search) signature(n *node) *finding.Guard {
 	return nil
 }
 
+// covers reports whether what a check examined includes all that n asks of its value.
+func (s *search) covers(examined derivation, n *node) bool {
+	if n.want == content && !examined.read || n.want != content && examined.opened {
+		return false
+	}
+	var loaded []program.Step
+	if users := n.value.Users; len(users) == 1 && (users[0].Op == ir.OpSlice || examined.opened && !n.path.inside()) {
+		loaded = append(loaded, cutBy(users[0]))
+	}
+	for p := n.path; p.inside() && !p.step.IsAny(); p = p.rest {
+		loaded = append(loaded, p.step)
+	}
+	return len(examined.part) <= len(loaded) && slices.Equal(examined.part, loaded[:len(examined.part)])
+}
+
 // passedBefore reports whether control reaches use only when the check has passed.
 func (t *Tracer) passedBefore(c check, use *ir.Value) bool {
 	if c.raises {
-		return c.at != use && ir.Dominates(c.at, use) && !swallowed(c.at, use) || use.Op == ir.OpReturn && use.X == c.at
+		return t.succeededBefore(c.at, use)
 	}
-	return c.knownIn(t.factsOf(use.Region))
+	_, ok := t.Proves(use, c.passed(), nil)
+	return ok
 }
 
-// swallowed reports whether a handler lets control go on to use after raiser fails. The use may be nil.
-func swallowed(raiser, use *ir.Value) bool {
-	for try := raiser.Region.Try; try != nil; try = try.Parent {
-		if use != nil && try.Start <= use.Start && use.End <= try.End {
-			return false
-		}
-		if slices.ContainsFunc(try.Handlers, func(h *ir.Handler) bool { return h.Continues || use != nil && h.Start <= use.Start && use.End <= h.End }) {
-			return true
-		}
+// verifiedBy gives the guard of a call that hands on only data with a valid signature, or nil.
+func (s *search) verifiedBy(n *node, call *program.Call) *finding.Guard {
+	if call.Maker != nil && len(call.Maker.Args) > 0 && s.isForeignKey(call.Maker.Args[0].Value, call.Arg(0, ""), call.Caller) {
+		n.remarks = append(n.remarks, s.nonGuard(call.Site, finding.Signature))
+		return nil
 	}
-	return false
-}
-
-// allowList finds a test, known to hold in region, that v is one of a fixed set of values.
-func (s *search) allowList(v *ir.Value, region *ir.Region, frame *program.Call) *finding.Guard {
-	for _, fact := range s.factsOf(region) {
-		test := fact.Test
-		if matches, ok := fact.Matches(); ok && matches && sameExpression(test.X, v) && s.isFixed(test, frame) {
-			return s.guardAt(test, finding.AllowList, "It is checked against a fixed set of values first.")
-		}
-	}
-	return nil
-}
-
-// sameExpression reports whether tested has the same value as v, a read or a definition.
-func sameExpression(tested, v *ir.Value) bool {
-	switch {
-	case tested.Op == ir.OpName:
-		return tested.X != nil && (tested.X == v || v.Op == ir.OpName && tested.X == v.X)
-	case tested.Op != v.Op || tested.X == nil || v.X == nil:
-		return false
-	}
-	return tested.Text() == v.Text() && (tested.X.Op == ir.OpGlobal || sameExpression(tested.X, v.X))
-}
-
-func (s *search) isFixed(test *ir.Value, frame *program.Call) bool {
-	fixed, ok := s.fixed[test]
-	if !ok {
-		s.fixed[test] = false // the set's own trace may meet the test again
-		fixed = s.isFixedSet(test, frame)
-		s.fixed[test] = fixed
-	}
-	return fixed
-}
-
-func (s *search) isFixedSet(test *ir.Value, frame *program.Call) bool {
-	if test.Name != "in" && test.Name != "not in" {
-		folded := s.prog.Fold(test.Y)
-		return folded != nil && folded.Const != ir.None
-	}
-	isText := func(t *program.Thing) bool { return t.Const == ir.String || t.Name == "builtins.str" }
-	if s.nesting >= maxNesting || slices.ContainsFunc(s.prog.Types(test.Y, frame), isText) {
-		return false
-	}
-	members := s.search(Query{Inputs: []program.Supply{{Value: test.Y, Path: []program.Step{program.Element}}}, Frame: frame}, mode{})
-	return !slices.ContainsFunc(members.hits, func(w *Witness) bool { return w.Origin.Rank() <= finding.File.Rank() })
+	return s.guardAt(call.Site, finding.Signature, quote(call.Label())+" rejects data that lacks a valid signature.")
 }

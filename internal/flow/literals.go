@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/program"
 )
@@ -22,42 +23,13 @@ func (t *Tracer) Literals(inputs []program.Supply, frame *program.Call) []*ir.Va
 	return slices.Compact(literals)
 }
 
-// DropsKey reports whether the path copies a mapping through a filter that leaves
-// out the key, as `{k: v for k, v in options.items() if k != "key"}` does.
-func (w *Witness) DropsKey(key string) bool {
-	for _, v := range w.Values() {
-		for _, user := range v.Users {
-			if name := keyOfEntry(user, v); name != nil && w.tracer.rulesOut(name, key) {
-				return true
-			}
+// Open gives the worst way in which the answer of Values may be no constant, or nil.
+// A field with a default, of an object that no caller in the project makes, has that default.
+func (t *Trace) Open() *Witness {
+	for _, w := range t.Witnesses {
+		if _, isField := w.node.path.field(); !isField || w.Origin != finding.Parameter || w.Source != nil || len(t.Things) == 0 {
+			return w
 		}
-	}
-	return false
-}
-
-// keyOfEntry gives the k with which `{k: v}` or `d[k] = v` files v.
-func keyOfEntry(user, v *ir.Value) *ir.Value {
-	if user.Op == ir.OpStore && user.Y == v && user.X.Op == ir.OpIndex {
-		return user.X.Y
-	}
-	if i := slices.IndexFunc(user.Args, func(arg ir.Arg) bool { return arg.Value == v }); i >= 0 {
-		return user.Args[i].Key
 	}
 	return nil
-}
-
-// rulesOut reports whether name is known to be other than key where it is read.
-func (t *Tracer) rulesOut(name *ir.Value, key string) bool {
-	return slices.ContainsFunc(t.factsOf(name.Region), func(fact program.Fact) bool {
-		matches, compared := fact.Matches()
-		if !compared || !sameExpression(fact.Test.X, name) {
-			return false
-		}
-		listed := t.prog.Types(fact.Test.Y, nil)
-		if !listed.Has(program.Constant) {
-			listed = t.prog.Inside(listed, program.Element)
-		}
-		hasKey := slices.ContainsFunc(listed, func(item *program.Thing) bool { return item.Kind == program.Constant && item.Name == key })
-		return hasKey != matches && (hasKey || !listed.Vague())
-	})
 }

@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
@@ -9,30 +10,34 @@ import (
 	"github.com/thawcheck/thawcheck/internal/program"
 )
 
+// consentName matches a flag that grants a permission, as opposed to one such as `resume` that picks a feature.
+var consentName = regexp.MustCompile(`(?i)allow|trust|unsafe|danger|insecure|permit|opt_?in|accept|enable\w*(pickl|legacy|remote|code|eval|exec)|(pickl|legacy)\w*(enable|fallback)`)
+
 // OptIn finds the flag that must be turned on for use to run. The guard is
-// effective when the flag is off by default and nothing in the project turns it
-// on. It is nil when there is no such flag.
+// effective when the flag is off by default, the code refuses without it, and
+// nothing in the project turns it on. It is nil when there is no such flag.
 func (t *Tracer) OptIn(use *ir.Value) *finding.Guard {
-	var remark *finding.Guard
-	for _, fact := range t.factsOf(use.Region) {
-		flag := flagOf(fact)
-		if flag == nil || t.nesting >= maxNesting {
-			continue
-		}
-		guard, ok := t.flags[flag]
-		if !ok {
-			guard = t.judgeFlag(flag)
-			t.flags[flag] = guard
-		}
-		switch {
-		case guard == nil:
-		case !guard.Effective:
-			remark = guard
-		case fact.Refuses:
-			return guard
-		}
+	guard, ok := t.optIns[use]
+	if ok || t.nesting >= maxNesting {
+		return guard
 	}
-	return remark
+	var remark *finding.Guard
+	_, ok = t.Proves(use, Claim{
+		Shown: func(fact program.Fact, via Helpers) bool {
+			if guard = t.flagGuard(fact, via); guard != nil && !guard.Effective {
+				guard, remark = nil, guard
+			}
+			return guard != nil && fact.Refuses
+		},
+		Concerns: func(call *ir.Value, _ Helpers) bool {
+			return consentName.MatchString(call.Text()) || t.namesCheck(call) && len(call.Args) == 0
+		},
+	}, nil)
+	if !ok {
+		guard = remark
+	}
+	t.optIns[use] = guard
+	return guard
 }
 
 func (s *search) applyOptIn(n *node) {
@@ -46,19 +51,25 @@ func (s *search) applyOptIn(n *node) {
 	}
 }
 
-// flagOf gives the value that a fact shows to be on, or nil.
-func flagOf(fact program.Fact) *ir.Value {
-	test := fact.Test
+// flagGuard judges the flag that a fact shows to be on. It is nil when the fact is about no flag.
+func (t *Tracer) flagGuard(fact program.Fact, via Helpers) *finding.Guard {
 	matches, compared := fact.Matches()
-	switch {
-	case compared && matches && test.Y.Const == ir.Bool && test.Y.Name == "True":
-		return test.X
-	case compared && matches && spellsYes(test.Y):
-		return test
-	case fact.Holds && slices.Contains([]ir.Op{ir.OpName, ir.OpAttr, ir.OpGlobal, ir.OpCall}, test.Op):
-		return test
+	isOn := fact.Holds && slices.Contains([]ir.Op{ir.OpName, ir.OpAttr, ir.OpGlobal, ir.OpIndex, ir.OpCall}, fact.Test.Op)
+	if !isOn && (!compared || !matches || !spellsYes(fact.Test.Y)) {
+		return nil
 	}
-	return nil
+	flag := via.Outer(fact.Test)
+	consents := consentName.MatchString(flag.Text()) || len(via) > 0 && consentName.MatchString(via.frame(nil).Func.Name)
+	if !consents && (flag.Op == ir.OpCall || !t.raisesOtherwise(fact)) {
+		return nil
+	}
+	guard, ok := t.flags[flag]
+	if !ok {
+		t.flags[flag] = nil // the flag's own trace may come back here
+		guard = t.judgeFlag(flag, consents)
+		t.flags[flag] = guard
+	}
+	return guard
 }
 
 // spellsYes matches the "1" or ("true", "yes") that a setting is compared with.
@@ -73,38 +84,27 @@ func saysYes(text string) bool {
 	return slices.Contains([]string{"1", "true", "yes", "on"}, strings.ToLower(text))
 }
 
-func (t *Tracer) judgeFlag(flag *ir.Value) *finding.Guard {
-	reason := quote(program.Describe(flag)) + " is off by default, and nothing in the project turns it on."
-	if setting := t.comparedSetting(flag); setting != nil {
-		if t.isUnsetSetting(setting) {
-			return t.guardAt(flag, finding.OptIn, reason)
-		}
-		return nil
-	}
-	if !slices.ContainsFunc(t.prog.Types(flag, nil), isBoolean) && !hasFalseDefault(flag) {
-		return nil
-	}
-	values := t.Values([]program.Supply{{Value: flag}}, nil)
-	if worst := values.Worst(); worst != nil {
-		if worst.Origin.Rank() > finding.File.Rank() || !worst.Sure() {
+func (t *Tracer) judgeFlag(flag *ir.Value, consents bool) *finding.Guard {
+	name := flag
+	switch setting := t.comparedSetting(flag); {
+	case setting != nil:
+		if name = t.unsetSetting(setting); name == nil {
 			return nil
 		}
-		remark := t.nonGuard(flag, finding.ArtifactFlag)
-		return &remark
+	case consents && flag.Op == ir.OpCall && t.unsetSetting(flag) != nil:
+		name = t.unsetSetting(flag)
+	default:
+		values := t.Values([]program.Supply{{Value: flag}}, nil)
+		if worst := values.Worst(); worst != nil && consents && worst.Origin.Rank() <= finding.File.Rank() && worst.Sure() {
+			return new(t.nonGuard(flag, finding.ArtifactFlag))
+		}
+		isOn := func(v *program.Thing) bool { return v.Kind != program.Constant || v.Truthy() }
+		isFalse := func(v *program.Thing) bool { return v.Const == ir.Bool || consents }
+		if values.Open() != nil || slices.ContainsFunc(values.Things, isOn) || !slices.ContainsFunc(values.Things, isFalse) {
+			return nil
+		}
 	}
-	if len(values.Things) == 0 || slices.ContainsFunc(values.Things, func(v *program.Thing) bool { return v.Kind != program.Constant || v.Truthy() }) {
-		return nil
-	}
-	return t.guardAt(flag, finding.OptIn, reason)
-}
-
-func isBoolean(t *program.Thing) bool {
-	return t.Const == ir.Bool || t.Kind == program.Library && t.Name == "builtins.bool"
-}
-
-// hasFalseDefault matches `options.get("flag", False)`.
-func hasFalseDefault(v *ir.Value) bool {
-	return v.Op == ir.OpCall && len(v.Args) > 1 && v.Args[len(v.Args)-1].Value.Const == ir.Bool
+	return t.guardAt(flag, finding.OptIn, quote(strings.Trim(program.Describe(name), `"'`))+" is off by default, and nothing in the project turns it on.")
 }
 
 // comparedSetting gives the x of a flag that is, or is defined as, `x == "1"`.
@@ -114,22 +114,49 @@ func (t *Tracer) comparedSetting(flag *ir.Value) *ir.Value {
 			flag = definitions[0].X
 		}
 	}
-	if flag.Op == ir.OpCompare && (flag.Name == "==" || flag.Name == "in" || flag.Name == "!=" || flag.Name == "not in") && spellsYes(flag.Y) {
+	if flag.Op == ir.OpCompare && spellsYes(flag.Y) {
 		return flag.X
 	}
 	return nil
 }
 
-// isUnsetSetting reports whether v is read from the environment, with no default that says yes.
-func (t *Tracer) isUnsetSetting(v *ir.Value) bool {
+// unsetSetting gives the name of the environment variable that v is read from,
+// unless its default says yes or the project sets it.
+func (t *Tracer) unsetSetting(v *ir.Value) (name *ir.Value) {
 	witnesses := t.Origins(v, nil).Witnesses
-	isYes := func(arg ir.Arg) bool { return saysYes(arg.Value.Name) && arg.Value.Op == ir.OpConst }
-	for _, w := range witnesses {
-		for _, passed := range w.Values() {
-			if passed.Op == ir.OpCall && slices.ContainsFunc(passed.Args, isYes) {
-				return false
+	if witnesses[0].Origin != finding.Parameter || witnesses[0].Source == nil {
+		return nil
+	}
+	name = v
+	for _, passed := range witnesses[0].Values() {
+		if passed.Op != ir.OpCall || len(passed.Args) == 0 || passed.Args[0].Value.Const != ir.String {
+			continue
+		}
+		name = passed.Args[0].Value
+		if slices.ContainsFunc(passed.Args[1:], t.isYes) || t.isSet(name.Name) {
+			return nil
+		}
+	}
+	return name
+}
+
+func (t *Tracer) isYes(fallback ir.Arg) bool {
+	folded := t.prog.Fold(fallback.Value)
+	return folded == nil || saysYes(folded.Name)
+}
+
+// isSet finds `environ["NAME"] = x` and `environ.setdefault("NAME", x)`.
+func (t *Tracer) isSet(name string) bool {
+	sets := func(user *ir.Value) bool {
+		return user.Op == ir.OpDict || user.Op == ir.OpIndex && program.StoreTo(user) != nil ||
+			user.Op == ir.OpCall && slices.Contains([]string{"setdefault", "putenv"}, program.LastName(user))
+	}
+	for _, file := range t.prog.Project.Mentioning(name) {
+		for _, offset := range file.Occurrences(name) {
+			if literal := t.prog.Lowered(file).LiteralAt(offset); literal != nil && slices.ContainsFunc(literal.Users, sets) {
+				return true
 			}
 		}
 	}
-	return witnesses[0].Origin == finding.Parameter && witnesses[0].Source != nil
+	return false
 }

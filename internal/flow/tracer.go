@@ -21,25 +21,19 @@ type Tracer struct {
 	prog    *program.Program
 	paths   map[path]*path
 	facts   map[*ir.Region][]program.Fact
-	checks  map[inspection][]check
-	guards  map[*ir.Value]*finding.Guard
-	flags   map[*ir.Value]*finding.Guard
-	fixed   map[*ir.Value]bool
 	spent   map[*ir.File]int // the work of the traces that started in each file
 	nesting int              // how many traces are under way, since a guard can need one of its own
+	guardMemos
 }
 
 // New makes a Tracer for prog.
 func New(prog *program.Program) *Tracer {
 	return &Tracer{
-		spent:  map[*ir.File]int{},
-		prog:   prog,
-		paths:  map[path]*path{},
-		facts:  map[*ir.Region][]program.Fact{},
-		checks: map[inspection][]check{},
-		guards: map[*ir.Value]*finding.Guard{},
-		fixed:  map[*ir.Value]bool{},
-		flags:  map[*ir.Value]*finding.Guard{},
+		spent:      map[*ir.File]int{},
+		prog:       prog,
+		paths:      map[path]*path{},
+		facts:      map[*ir.Region][]program.Fact{},
+		guardMemos: newGuardMemos(),
 	}
 }
 

@@ -111,6 +111,10 @@ func (l *lowerer) inScope(s *Scope, lowerBody func()) {
 		s.body.Values = make([]*Value, 0, l.nodes*3/4)
 	}
 	lowerBody()
+	if s.Kind == Function {
+		s.body.End = l.emit(OpReturn, syntax.Span{Start: s.End, End: s.End}, nil, nil)
+		s.body.Values = s.body.Values[:len(s.body.Values)-1]
+	}
 	f.end, s.body.FallsOff, s.body.Vars = f.block, !f.block.dead, f.names.vars
 	if outer != nil {
 		l.frame = outer

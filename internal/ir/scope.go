@@ -62,6 +62,7 @@ type Body struct {
 	Header      []*Value // of a scope outside a function: the values of its decorators, bases, defaults and annotations
 	Returns     []*Value // each OpReturn
 	Yields      []*Value // each OpYield
+	End         *Value   // of a function: a bare OpReturn that stands for its end, and is in no list
 	Stub        bool     // nothing but a docstring, `pass`, `...` or one `raise`
 	FallsOff    bool     // control can reach the end without a return or raise
 }

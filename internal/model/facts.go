@@ -172,13 +172,15 @@ type CheckKind string
 
 // The kinds of check.
 const (
-	KeyedDigest CheckKind = "mac"     // computes a keyed digest
-	Digest      CheckKind = "digest"  // computes a digest that anyone can
-	Verify      CheckKind = "verify"  // raises unless a signature is valid
-	Equal       CheckKind = "equal"   // compares its first two arguments
-	Scan        CheckKind = "scanner" // looks for known bad pickles
-	Log         CheckKind = "log"     // prints or logs a warning
-	Schema      CheckKind = "schema"  // validates the data's shape
+	KeyedDigest CheckKind = "mac"      // computes a keyed digest
+	Digest      CheckKind = "digest"   // computes a digest that anyone can
+	Checksum    CheckKind = "checksum" // computes one that anyone can also match with other data
+	Exit        CheckKind = "exit"     // never returns
+	Verify      CheckKind = "verify"   // raises unless a signature is valid
+	Equal       CheckKind = "equal"    // compares its first two arguments
+	Scan        CheckKind = "scanner"  // looks for known bad pickles
+	Log         CheckKind = "log"      // prints or logs a warning
+	Schema      CheckKind = "schema"   // validates the data's shape
 )
 
 // Hint is an origin that a name suggests. It can raise a warning, never an error.

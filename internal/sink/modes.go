@@ -46,8 +46,7 @@ func (s Site) judge(in *pass.Input, mode *model.Mode) Setting {
 		given, _ = in.Program.Operand(s.Call, mode.Argument)
 	}
 	values := in.Tracer.Values(given, s.Frame())
-	values.Witnesses = slices.DeleteFunc(values.Witnesses, func(w *flow.Witness) bool { return w.DropsKey(mode.Argument.Keyword) })
-	setting := Setting{Mode: mode, Open: values.Worst()}
+	setting := Setting{Mode: mode, Open: values.Open()}
 	version := s.version(in)
 	if len(values.Things) == 0 && setting.Open == nil {
 		return s.byDefault(in, setting, version)

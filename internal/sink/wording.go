@@ -53,11 +53,7 @@ const maxFlows = 32
 // Flows words the witnesses that are like the first, each ending in last.
 func Flows(witnesses []*flow.Witness, last finding.Step) []finding.Flow {
 	var flows []finding.Flow
-	for _, w := range witnesses {
-		first := witnesses[0]
-		if w.Origin != first.Origin || w.Sure() != first.Sure() || (w.Guard == nil) != (first.Guard == nil) || len(flows) == maxFlows {
-			break
-		}
+	for _, w := range alike(witnesses) {
 		worded := w.Flow(last)
 		if !slices.ContainsFunc(flows, func(f finding.Flow) bool { return f.Steps[0].Location.String() == worded.Steps[0].Location.String() }) {
 			flows = append(flows, worded)
@@ -108,4 +104,27 @@ func (s Site) Verb() string {
 // LastStep gives the step that ends each flow to the site.
 func (s Site) LastStep(in *pass.Input) finding.Step {
 	return finding.Step{Location: in.Program.Locate(s.At), Message: fmt.Sprintf("%s by `%s`", s.Verb(), s.Name())}
+}
+
+// Guards lists the checks on the first witness's path, and those that do not help on the paths like it.
+func Guards(witnesses []*flow.Witness) []finding.Guard {
+	guards := witnesses[0].Guards()
+	for _, w := range alike(witnesses)[1:] {
+		for _, guard := range w.Guards() {
+			if !guard.Effective && !slices.ContainsFunc(guards, func(g finding.Guard) bool { return g.Kind == guard.Kind }) {
+				guards = append(guards, guard)
+			}
+		}
+	}
+	return guards
+}
+
+// alike gives the witnesses from the first on that have its origin, certainty and protection.
+func alike(witnesses []*flow.Witness) []*flow.Witness {
+	for i, w := range witnesses {
+		if first := witnesses[0]; w.Origin != first.Origin || w.Sure() != first.Sure() || (w.Guard == nil) != (first.Guard == nil) || i == maxFlows {
+			return witnesses[:i]
+		}
+	}
+	return witnesses
 }

@@ -84,4 +84,4 @@ passes:
 sanitizers: zlib.{crc32, adler32}, binascii.crc32, struct.calcsize
 
 checks:
-  digest: zlib.{crc32, adler32}, binascii.crc32
+  checksum: zlib.{crc32, adler32}, binascii.crc32

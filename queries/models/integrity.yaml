@@ -17,6 +17,9 @@ passes:
     verifies: true
   - call: cryptography.fernet.{, Multi}Fernet.encrypt, itsdangerous.**.{*Signer.sign, *Serializer.dumps}, jwt.encode
     from: arg(0)
+  - call: cryptography.**.{load_{pem, der, ssh}_public_key, from_public_bytes}, nacl.signing.VerifyKey,
+      Crypto.PublicKey.*.import_key, Crypto.Signature.*.new
+    from: arg(0)
   # Its options can turn verification off, so it is no guard.
   - call: jwt.decode, Crypto.Cipher.**.{encrypt, decrypt}
     from: arg(0)
@@ -40,9 +43,11 @@ sanitizers: hashlib.*, hmac.{new, HMAC, digest, compare_digest}, xxhash.*, mmh3.
 
 checks:
   mac: hmac.{new, HMAC, digest}, cryptography.hazmat.primitives.hmac.HMAC, Crypto.Hash.HMAC.new
-  digest: hashlib.*, xxhash.*, blake3.blake3, cryptography.hazmat.primitives.hashes.Hash, Crypto.Hash.{SHA*, MD5}.new
+  digest: hashlib.*, blake3.blake3, cryptography.hazmat.primitives.hashes.Hash, Crypto.Hash.{SHA*, MD5}.new
+  checksum: xxhash.*, mmh3.*
   equal: "{hmac, secrets}.compare_digest, cryptography.hazmat.primitives.constant_time.bytes_eq"
-  verify: "{cryptography, nacl, rsa, ecdsa, Crypto, model_signing}.**.verify, sigstore.**.verify_artifact"
+  verify: "{cryptography, nacl, rsa, ecdsa, model_signing}.**.verify, sigstore.**.verify_artifact,
+    Crypto.{Signature.{pkcs1_15, pss, DSS, eddsa}, Hash.HMAC}.new.{verify, hexverify}"
   scanner: picklescan.**.scan_*, modelscan.**.scan, fickling.**.{is_likely_safe, check_safety}
   schema: jsonschema.**.validate, fastjsonschema.{validate, compile.__call__}, marshmallow.Schema.{load, loads},
     pydantic.{parse_obj_as, TypeAdapter.validate_{python, json}}
