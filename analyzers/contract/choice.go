@@ -24,7 +24,7 @@ func (c *choice) describe() string {
 	switch {
 	case c.tag != nil:
 		return fmt.Sprintf("The data itself picks `%s`, which can run code, over `%s`%s.", c.unsafe.name, c.safe.name, where)
-	case c.safe.at.Start < c.unsafe.at.Start:
+	case c.safe.at.Start <= c.unsafe.at.Start:
 		return fmt.Sprintf("Data that `%s` refuses falls back to `%s`%s, which can run code.", c.safe.name, c.unsafe.name, where)
 	}
 	return fmt.Sprintf("Data goes to `%s`%s, which can run code, before `%s` is tried.", c.unsafe.name, where, c.safe.name)
@@ -42,6 +42,31 @@ func (a *audit) alternatives(safe, unsafe decoding) *choice {
 		return &choice{safe, unsafe, tag}
 	}
 	return nil
+}
+
+// choiceOfCallee finds the choice in a call that runs either decoder: a loop that tries each, or a table that the data indexes.
+func (a *audit) choiceOfCallee(unsafe decoding) *choice {
+	at := unsafe.at
+	name := a.parserName(at, unsafe.data, 0)
+	if name == "" {
+		return nil
+	}
+	c := &choice{safe: decoding{at, unsafe.data, name}, unsafe: unsafe}
+	for _, v := range flow.Lineage(at.X) {
+		if _, key := flow.Lookup(v); key != nil && a.sharesContents(key, unsafe.data) {
+			c.tag = v
+			return c
+		}
+		if v.Op == ir.OpElement && isHandled(at) {
+			return c
+		}
+	}
+	return nil
+}
+
+func (a *audit) sharesContents(v, data *ir.Value) bool {
+	whole := a.contents(data)
+	return slices.ContainsFunc(a.contents(v), func(part *ir.Value) bool { return slices.Contains(whole, part) })
 }
 
 // givesWay reports whether second runs when first has failed.
@@ -101,10 +126,9 @@ func exclusive(a, b *ir.Value) bool { return len(forks(a, b)) > 0 }
 
 // tagBetween finds the test of a prefix or tag in the data that parts the two decoders.
 func (a *audit) tagBetween(safe, unsafe decoding) *ir.Value {
-	data := a.contents(unsafe.data)
 	for _, fork := range forks(safe.at, unsafe.at) {
 		for _, test := range flow.Lineage(fork) {
-			if slices.ContainsFunc(a.contents(tagged(test)), func(v *ir.Value) bool { return slices.Contains(data, v) }) {
+			if a.sharesContents(tagged(test), unsafe.data) {
 				return fork
 			}
 		}

@@ -33,10 +33,7 @@ var savers = [][]string{
 // classPairs compares each class's save and load methods, where wanted accepts their texts.
 func (p *pairing) classPairs(wanted func(writer, reader string) bool) {
 	for _, names := range savers {
-		for _, place := range glance.Words(p.Project, names[0]) {
-			if !place.Defined() || !p.Project.Reported(place.File) || !glance.Holds(place.File, names[1:]...) {
-				continue
-			}
+		for _, place := range p.loaders(names[0], names[1:]) {
 			if !p.Everything && !glance.ContainsAny(place.Function().Rest, `["`, `['`, ".items(", "load", "decode(", "decompress(", "unpackb(") {
 				continue
 			}
@@ -50,6 +47,17 @@ func (p *pairing) classPairs(wanted func(writer, reader string) bool) {
 			}
 		}
 	}
+}
+
+// loaders lists the definitions of a method in the files that name one of its savers.
+func (p *pairing) loaders(name string, savers []string) []glance.Place {
+	var places []glance.Place
+	for _, file := range p.Project.Mentioning(name) {
+		if p.Project.Reported(file) && glance.Holds(file, savers...) {
+			places = append(places, slices.DeleteFunc(glance.In(file, name), func(at glance.Place) bool { return !at.Defined() })...)
+		}
+	}
+	return places
 }
 
 func textOf(fn *ir.Scope) string { return fn.File.Text[fn.Start:fn.End] }

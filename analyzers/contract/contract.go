@@ -4,11 +4,8 @@ package contract
 
 import (
 	"github.com/thawcheck/thawcheck/internal/finding"
-	"github.com/thawcheck/thawcheck/internal/flow"
-	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/model"
 	"github.com/thawcheck/thawcheck/internal/pass"
-	"github.com/thawcheck/thawcheck/internal/program"
 	"github.com/thawcheck/thawcheck/internal/sink"
 )
 
@@ -49,11 +46,6 @@ func (a *audit) each(check func(sink.Site), kinds ...model.SinkKind) {
 			}
 		}
 	}
-}
-
-// origins traces an ordinary value, of which a project has many.
-func (a *audit) origins(v *ir.Value) []*flow.Witness {
-	return a.Tracer.Trace(flow.Query{Inputs: []program.Supply{{Value: v}}, Short: true}).Witnesses
 }
 
 func (a *audit) report(findings ...finding.Finding) { a.Findings = append(a.Findings, findings...) }

@@ -37,7 +37,11 @@ func (a *audit) fallback(site sink.Site) {
 	if len(query.Inputs) == 0 || site.Sink.Takes == model.Path || site.Sink.Highest != 0 || !glance.Holds(a.Program.FileOf(site.At.Scope), parserWords...) {
 		return
 	}
-	c := a.choiceAround(decoding{site.At, query.Inputs[0].Value, site.Name()}, maxHelpers)
+	unsafe := decoding{site.At, query.Inputs[0].Value, site.Name()}
+	c := a.choiceOfCallee(unsafe)
+	if c == nil {
+		c = a.choiceAround(unsafe, maxHelpers)
+	}
 	if c == nil || site.SafeMode(a.Input, site.Settings(a.Input)) != nil || a.isRestricted(site) {
 		return
 	}

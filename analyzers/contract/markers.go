@@ -71,25 +71,17 @@ var searching = []string{
 
 // markerUses lists the places where a marker, or a name for one, may be searched for.
 func (a *audit) markerUses() []glance.Place {
-	var places []glance.Place
-	names := slices.Clone(markerNames)
+	places := slices.DeleteFunc(glance.Words(a.Project, markerNames...), func(p glance.Place) bool { return !glance.Holds(p.File, processWords...) })
+	followed := map[string]bool{}
 	for _, file := range a.Project.Files {
 		if !file.Kind.IsPython() {
 			continue
 		}
 		for _, literal := range markerLiterals(file) {
 			places = append(places, literal)
-			if name := nameFor(literal); name != "" && !slices.Contains(names, name) {
-				names = append(names, name)
-			}
-		}
-	}
-	// A marker's name may go into a pattern or a copy, which has a name too.
-	for i, direct := 0, len(names); i < len(names); i++ {
-		for _, use := range glance.Rare(a.Project, names[i], maxMarkerMentions) {
-			places = append(places, use)
-			if name := copyName(use); i < direct && i >= len(markerNames) && name != "" && !slices.Contains(names, name) {
-				names = append(names, name)
+			// A marker's name may go into a pattern or a copy, which has a name too.
+			for _, use := range a.usesOfName(nameFor(literal), file, followed) {
+				places = append(append(places, use), a.usesOfName(copyName(use), use.File, followed)...)
 			}
 		}
 	}
@@ -102,8 +94,25 @@ func (a *audit) markerUses() []glance.Place {
 	})
 }
 
-// maxMarkerMentions keeps a marker in a variable such as `text` from leading everywhere.
+// maxMarkerMentions keeps a marker in a variable such as `TEXT` from leading everywhere.
 const maxMarkerMentions = 200
+
+// usesOfName lists the uses of a name that are not listed yet. Only a constant's or a marker's name leaves its file.
+func (a *audit) usesOfName(name string, home *source.File, followed map[string]bool) []glance.Place {
+	key := name
+	local := name != strings.ToUpper(name) && !glance.ContainsAny(name, markerNames...)
+	if local {
+		key = home.Path + ":" + name
+	}
+	if name == "" || followed[key] {
+		return nil
+	}
+	followed[key] = true
+	if local {
+		return glance.In(home, name)
+	}
+	return glance.Rare(a.Project, name, maxMarkerMentions)
+}
 
 // markerLiterals lists the opening quotes of the strings that are markers.
 func markerLiterals(file *source.File) []glance.Place {

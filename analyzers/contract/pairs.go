@@ -30,16 +30,14 @@ func (a *audit) codecUses() []glance.Place {
 			places = append(places, place)
 		}
 	}
-	for _, place := range glance.Words(a.Project, "dump", "dumps", "repr") {
-		if storesDisplay(place) {
+	for _, place := range a.members("json") {
+		if strings.HasPrefix(place.Word(), "dump") && storesDisplay(place) {
 			places = append(places, place)
 		}
 	}
-	for _, verb := range glance.Words(a.Project, "set", "setex", "hset", "lpush", "rpush") {
-		if i := strings.Index(verb.After(), " str("); i >= 0 {
-			if place := (glance.Place{File: verb.File, Start: verb.End + i + 1, End: verb.End + i + len(" str")}); storesDisplay(place) {
-				places = append(places, place)
-			}
+	for _, file := range a.Project.Mentioning("redis") {
+		if glance.Holds(file, "redis") {
+			places = append(places, slices.DeleteFunc(append(glance.In(file, "str"), glance.In(file, "repr")...), func(p glance.Place) bool { return !storesDisplay(p) })...)
 		}
 	}
 	return places
@@ -51,7 +49,7 @@ func (a *audit) members(modules ...string) []glance.Place {
 	for _, module := range glance.Words(a.Project, modules...) {
 		if rest, dotted := strings.CutPrefix(module.After(), "."); dotted {
 			member := glance.Place{File: module.File, Start: module.End + 1, End: module.End + 1 + len(glance.FirstWord(rest))}
-			if member.Arguments() != nil {
+			if strings.HasPrefix(rest[member.End-member.Start:], "(") {
 				places = append(places, member)
 			}
 		}

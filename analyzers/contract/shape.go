@@ -34,7 +34,7 @@ func (a *audit) shape(parse *ir.Value) {
 		return
 	}
 	op := sink.Operation{Rule: UncheckedShape, At: parse, Name: program.Describe(parse.X), Step: "parsed as JSON"}
-	for _, f := range op.Candidates(a.Input, a.origins(parse.Args[0].Value), func(w *flow.Witness) (finding.Level, string) {
+	for _, f := range op.Candidates(a.Input, a.Tracer.Origins(parse.Args[0].Value, nil).Witnesses, func(w *flow.Witness) (finding.Level, string) {
 		if w.Origin != finding.ToolResult && w.Origin != finding.MemoryStore || w.Picks != 0 || isHandledOnTheWay(w) {
 			return 0, ""
 		}
@@ -62,7 +62,7 @@ func isHandledOnTheWay(w *flow.Witness) bool {
 
 // uncheckedUse finds a use that assumes a shape, here or in a caller, where nothing checks it.
 func (a *audit) uncheckedUse(parse *ir.Value) *ir.Value {
-	uses := a.Tracer.Onward(parse, 1)
+	uses := a.Tracer.Onward(parse, maxHelpers)
 	for _, use := range uses {
 		if !assumesShape(use) || isHandled(use.At) {
 			continue

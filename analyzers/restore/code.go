@@ -1,15 +1,12 @@
 package restore
 
 import (
-	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/flow"
-	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/model"
 	"github.com/thawcheck/thawcheck/internal/program"
@@ -33,7 +30,7 @@ func (a *audit) chosenImport(site sink.Site) {
 	if a.underFixedPackage(name) {
 		highest, what = finding.Warning, what+", under a fixed package"
 	}
-	a.imports[site.At] = a.report(op, "imports what its input names", sink.Probe(a.Input, query), a.picks(name, site.At, what, highest))
+	a.imports[site.At] = a.report(op, "imports what its input names", a.traceName(query), a.picks(name, site.At, what, highest))
 }
 
 // chosenScript reports a script that outside data supplies or names. Any other file is the user's own code.
@@ -63,6 +60,19 @@ func (a *audit) chosenScript(op sink.Operation, query flow.Query) {
 	}
 }
 
+// restoredCode reports eval or exec of what a restore function is given. With an untrusted source, it is eval-untrusted's.
+func (a *audit) restoredCode(site sink.Site) {
+	query := site.Query(a.Input)
+	if len(query.Inputs) == 0 || a.taggedBy(flow.Lineage(query.Inputs[0].Value)) == nil {
+		return
+	}
+	if witnesses := sink.Probe(a.Input, query); !witnesses[0].Origin.Untrusted() {
+		op := sink.Operation{Rule: DataChosenCode, At: site.At, Name: site.Name(), Step: "run by `" + site.Name() + "`"}
+		what := fmt.Sprintf("the code that `%s` runs%s", site.Name(), sink.Where(site.At))
+		a.report(op, "runs code from its input", witnesses, a.picks(query.Inputs[0].Value, site.At, what, finding.Warning))
+	}
+}
+
 // picks judges the origins of a name that selects code.
 func (a *audit) picks(name, at *ir.Value, what string, highest finding.Level) sink.Verdict {
 	return func(w *flow.Witness) (finding.Level, string) {
@@ -73,7 +83,7 @@ func (a *audit) picks(name, at *ir.Value, what string, highest finding.Level) si
 		case w.Origin.Untrusted():
 			level = highest
 		case isOpen(w):
-			if restorer = cmp.Or(a.taggedBy(flow.Lineage(name)), a.taggedBy(w.Values())); restorer == nil {
+			if restorer = a.restorerOf(name, w); restorer == nil {
 				return 0, ""
 			}
 		case !isOutside(w):
@@ -82,29 +92,6 @@ func (a *audit) picks(name, at *ir.Value, what string, highest finding.Level) si
 		return level, fmt.Sprintf("%s picks %s.", a.subject(w, at, restorer), what)
 	}
 }
-
-// typeTag matches the keys under which serializers keep a class's name, such as "__class__" and "_target_".
-var typeTag = regexp.MustCompile(`(?i)^[_$@]\w*(class|cls|type|module|target|callable|factory)`)
-
-// taggedBy gives the restore function out of whose parameter the values read a tag, or nil.
-func (a *audit) taggedBy(values []*ir.Value) *ir.Scope {
-	for _, v := range values {
-		holder, key := flow.Lookup(v)
-		if holder == nil {
-			continue
-		}
-		lineage := flow.Lineage(holder)
-		if fn := cmp.Or(restorerAmong(lineage), restorerAmong(values)); fn != nil && slices.ContainsFunc(lineage, isArgument) {
-			return fn
-		}
-		if text, _ := a.Program.Text(key, nil); typeTag.MatchString(text) && slices.ContainsFunc(lineage, isArgument) {
-			return v.Scope
-		}
-	}
-	return nil
-}
-
-func isArgument(v *ir.Value) bool { return v.Op == ir.OpParam && !program.IsSelf(v.Param) }
 
 // underFixedPackage reports whether a module's name always starts with a constant, as f"app.tools.{name}" does.
 func (a *audit) underFixedPackage(name *ir.Value) bool {
@@ -122,95 +109,4 @@ func (a *audit) underFixedPackage(name *ir.Value) bool {
 		prefix, _ := a.Program.Text(v, nil)
 		return v.Name != "__name__" && v.Name != "__package__" && (prefix == "" || strings.ContainsAny(prefix[:1], "{%"))
 	})
-}
-
-// memberLookups lists the places that may take a member of a module by a name that is not a literal.
-func (a *audit) memberLookups() []glance.Place {
-	return slices.DeleteFunc(glance.Words(a.Project, "getattr", "globals"), func(p glance.Place) bool {
-		if p.Word() == "globals" {
-			key, found := strings.CutPrefix(p.After(), "()[")
-			if !found {
-				key, found = strings.CutPrefix(p.After(), "().get(")
-			}
-			return !found || isPlainLiteral(key) || strings.Contains(key, "] = ")
-		}
-		args := p.Arguments()
-		return len(args) < 2 || isPlainLiteral(args[1]) || !mayBeModule(p, args[0])
-	})
-}
-
-func isPlainLiteral(text string) bool { return text != "" && (text[0] == '"' || text[0] == '\'') }
-
-var importWords = []string{"import_module", "__import__", "sys.modules", "module_from_spec"}
-
-// mayBeModule reports whether the text of an expression imports a module, or starts with a name that an import binds.
-func mayBeModule(at glance.Place, text string) bool {
-	first := glance.FirstWord(text)
-	if first == "self" || first == "cls" {
-		return false
-	}
-	return glance.ContainsAny(text, importWords...) || slices.ContainsFunc(glance.In(at.File, first), func(p glance.Place) bool {
-		value, assigned := p.Assigned()
-		return strings.Contains(p.Before(), "import ") || assigned && glance.ContainsAny(p.After(), importWords...) && value != ""
-	})
-}
-
-// chosenMember reports `getattr(module, name)` and `globals()[name]`, where the member is then called.
-func (a *audit) chosenMember(word *ir.Value) {
-	at, name := a.member(word)
-	if at == nil || !slices.ContainsFunc(a.Tracer.Onward(at, 0), mayRun) {
-		return
-	}
-	op := sink.Operation{Rule: DataChosenCode, At: at, Name: word.Name, Step: "picks a member of a module"}
-	verdict := a.picks(name, at, "which member of a module is called"+sink.Where(at), finding.Warning)
-	witnesses := sink.Probe(a.Input, flow.Query{Inputs: []program.Supply{{Value: name}}, Use: at})
-	if len(op.Candidates(a.Input, witnesses, verdict)) > 0 && slices.ContainsFunc(a.Tracer.Onward(at, maxReturns), runs) {
-		a.report(op, "calls what its input names", witnesses, verdict)
-	}
-}
-
-// maxReturns is how far a member is followed to its call.
-const maxReturns = 2
-
-// member gives the lookup that word starts and the name that it takes, unless it is not on a module.
-func (a *audit) member(word *ir.Value) (at, name *ir.Value) {
-	call := program.CallOf(word)
-	switch {
-	case call == nil || word.Op != ir.OpGlobal:
-	case word.Name == "getattr" && len(call.Args) > 1 && a.isFixedModule(call.Args[0].Value):
-		return call, call.Args[1].Value
-	case word.Name == "globals" && len(call.Users) > 0:
-		if at = call.Users[0]; at.Op == ir.OpAttr && program.CallOf(at) != nil {
-			at = program.CallOf(at)
-		}
-		if _, name = flow.Lookup(at); name != nil {
-			return at, name
-		}
-	}
-	return nil, nil
-}
-
-// isFixedModule is false for a module whose import is reported already.
-func (a *audit) isFixedModule(v *ir.Value) bool {
-	definitions := flow.Definitions(v)
-	if slices.ContainsFunc(flow.Lineage(v), func(d *ir.Value) bool { return a.imports[d] }) {
-		return false
-	}
-	return slices.ContainsFunc(definitions, func(d *ir.Value) bool { return glance.ContainsAny(d.Text(), importWords...) }) ||
-		slices.ContainsFunc(a.Program.Types(v, nil), func(t *program.Thing) bool {
-			last := glance.LastWord(t.Name)
-			return t.Kind == program.Module || t.Kind == program.Library && !t.Member && last == strings.ToLower(last)
-		})
-}
-
-var constructing = regexp.MustCompile(`^(from_|load|create|build|parse_|model_validate|deserialize|instantiate|__new__$)`)
-
-// runs reports whether a use calls the value, or a method that makes an instance of it.
-func runs(use flow.Use) bool {
-	name, method := use.Method()
-	return method != nil && constructing.MatchString(name) || use.At.Op == ir.OpCall && use.At.X == use.Value
-}
-
-func mayRun(use flow.Use) bool {
-	return runs(use) || use.At.Op == ir.OpReturn || use.At.Op == ir.OpStore
 }

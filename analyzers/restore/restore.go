@@ -3,8 +3,8 @@
 package restore
 
 import (
-	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/flow"
@@ -34,6 +34,8 @@ func run(in *pass.Input) *finding.Evidence {
 	}
 	if in.Wants(DataChosenCode) {
 		a.eachSink(model.Import, a.chosenImport)
+		a.eachSink(model.Evaluate, a.restoredCode)
+		a.eachSink(model.Execute, a.restoredCode)
 		a.eachValue(a.memberLookups(), a.chosenMember)
 	}
 	if in.Wants(StateInjection) {
@@ -98,22 +100,6 @@ func (a *audit) listLoad(site sink.Site) {
 	}
 }
 
-var restoreName = regexp.MustCompile(`(?i)restore|resume|hydrate|thaw|reviv|deseriali[sz]|unseriali[sz]|unmarshal|unflatten|reconstruct|` +
-	`(^|_)(decode|loads|object_hook|ext_hook)($|_)|from_?(dict|json|yaml|bytes|serial|payload|record|saved)|` +
-	`(load|from|set|import|apply)_\w*(state|session|checkpoint|snapshot)$`)
-
-// restorerOn gives the outermost function on a witness's path that takes the data and is named for restoring it, or nil.
-func restorerOn(w *flow.Witness) *ir.Scope { return restorerAmong(w.Values()) }
-
-func restorerAmong(values []*ir.Value) *ir.Scope {
-	for _, v := range values {
-		if v.Op == ir.OpParam && v.Param.Kind < ir.VarArgs && !program.IsSelf(v.Param) && restoreName.MatchString(v.Param.Func.Name) {
-			return v.Param.Func
-		}
-	}
-	return nil
-}
-
 // isOpen reports whether a trace stopped short of any source, as opposed to ending at a setting or a command line.
 func isOpen(w *flow.Witness) bool {
 	return w.Source == nil && (w.Origin == finding.Parameter || w.Origin == finding.Unknown)
@@ -129,13 +115,17 @@ func isOutside(w *flow.Witness) bool {
 func blindSteps(w *flow.Witness) (steps int, parsed bool) {
 	for _, hop := range w.Hops() {
 		switch {
-		case hop.Pass != nil && hop.Pass.Decodes != "":
+		case hop.Pass != nil && hop.Pass.Decodes != "", hop.Kind == flow.Passed && isHook(hop.Call):
 			steps, parsed = 0, true
 		case hop.Kind == flow.Through && (len(hop.At.Args) > 0 || hop.At.Scope != w.Start().Scope):
 			steps++
 		}
 	}
 	return steps, parsed
+}
+
+func isHook(call *program.Call) bool {
+	return call.Via != nil && strings.HasSuffix(call.Via.Function.Keyword, "_hook")
 }
 
 // subject starts a sentence about a witness's data, which restorer takes when its source is out of sight.

@@ -101,16 +101,6 @@ func (p Place) Qualifier() (word string, dotted bool) {
 // Defined reports whether the word is the name in a def.
 func (p Place) Defined() bool { return strings.HasSuffix(p.File.Text[:p.Start], "def ") }
 
-// Assigned gives the start of the x in `word = x` or `word: T = x`.
-func (p Place) Assigned() (string, bool) {
-	between, _, found := strings.Cut(p.After(), "=")
-	if rest := strings.TrimSpace(between); !found || rest != "" && rest[0] != ':' {
-		return "", false
-	}
-	value := p.ahead()[len(between)+1:]
-	return strings.TrimLeft(value, " \t\n("), !strings.HasPrefix(value, "=")
-}
-
 // Arguments gives the text of each argument when the word is called, and nil when it is not.
 func (p Place) Arguments() []string {
 	text := strings.TrimLeft(p.ahead(), " ")

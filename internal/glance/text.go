@@ -33,16 +33,6 @@ func Literal(text string) (content string, ok bool) {
 	return quoted(text), true
 }
 
-// LastLiteral is Literal for the string that text ends with.
-func LastLiteral(text string) (content string, ok bool) {
-	last := len(text) - 1
-	if last < 0 || text[last] != '"' && text[last] != '\'' {
-		return "", false
-	}
-	first := strings.LastIndexByte(text[:last], text[last])
-	return text[first+1 : last], first >= 0
-}
-
 // quoted gives what follows the quote that text starts with, up to its match or the end of the line.
 func quoted(text string) string {
 	for i := 1; i < len(text); i++ {

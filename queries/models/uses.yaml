@@ -12,3 +12,7 @@ hints:
     method: __contains__
     origin: tool-result
     what: a tool's output
+  - name: "{model, llm, lm, agent}_output{, s}"
+    method: __contains__
+    origin: llm-output
+    what: a model's reply

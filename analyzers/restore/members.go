@@ -1,0 +1,104 @@
+package restore
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/flow"
+	"github.com/thawcheck/thawcheck/internal/glance"
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/program"
+	"github.com/thawcheck/thawcheck/internal/sink"
+)
+
+// memberLookups lists the places that may take a member of a module by a name that is not a literal.
+func (a *audit) memberLookups() []glance.Place {
+	return slices.DeleteFunc(glance.Words(a.Project, "getattr", "globals"), func(p glance.Place) bool {
+		if p.Word() == "globals" {
+			key, found := strings.CutPrefix(p.After(), "()[")
+			if !found {
+				key, found = strings.CutPrefix(p.After(), "().get(")
+			}
+			return !found || isPlainLiteral(key) || strings.Contains(key, "] = ")
+		}
+		args := p.Arguments()
+		return len(args) < 2 || isPlainLiteral(args[1]) || !mayBeModule(p, args[0])
+	})
+}
+
+func isPlainLiteral(text string) bool { return text != "" && (text[0] == '"' || text[0] == '\'') }
+
+var importWords = []string{"import_module", "__import__", "sys.modules", "module_from_spec"}
+
+// mayBeModule reports whether the text of an expression imports a module, or starts with a name that an import binds.
+func mayBeModule(at glance.Place, text string) bool {
+	first := glance.FirstWord(text)
+	if first == "self" || first == "cls" {
+		return false
+	}
+	return glance.ContainsAny(text, importWords...) || slices.ContainsFunc(glance.In(at.File, first), func(p glance.Place) bool {
+		return strings.Contains(p.Before(), "import ") || strings.HasPrefix(p.After(), " = ") && glance.ContainsAny(p.After(), importWords...)
+	})
+}
+
+// chosenMember reports `getattr(module, name)` and `globals()[name]`, where the member is then called.
+func (a *audit) chosenMember(word *ir.Value) {
+	at, name := a.member(word)
+	if at == nil || !slices.ContainsFunc(a.Tracer.Onward(at, 0), mayRun) {
+		return
+	}
+	op := sink.Operation{Rule: DataChosenCode, At: at, Name: word.Name, Step: "picks a member of a module"}
+	verdict := a.picks(name, at, "which member of a module is called"+sink.Where(at), finding.Warning)
+	witnesses := a.traceName(flow.Query{Inputs: []program.Supply{{Value: name}}, Use: at})
+	if len(op.Candidates(a.Input, witnesses, verdict)) > 0 && slices.ContainsFunc(a.Tracer.Onward(at, maxReturns), runs) {
+		a.report(op, "calls what its input names", witnesses, verdict)
+	}
+}
+
+// maxReturns is how far a member is followed to its call.
+const maxReturns = 2
+
+// member gives the lookup that word starts and the name that it takes, unless it is not on a module.
+func (a *audit) member(word *ir.Value) (at, name *ir.Value) {
+	call := program.CallOf(word)
+	switch {
+	case call == nil || word.Op != ir.OpGlobal:
+	case word.Name == "getattr" && len(call.Args) > 1 && a.isFixedModule(call.Args[0].Value):
+		return call, call.Args[1].Value
+	case word.Name == "globals" && len(call.Users) > 0:
+		if at = call.Users[0]; at.Op == ir.OpAttr && program.CallOf(at) != nil {
+			at = program.CallOf(at)
+		}
+		if _, name = flow.Lookup(at); name != nil {
+			return at, name
+		}
+	}
+	return nil, nil
+}
+
+// isFixedModule is false for a module whose import is reported already.
+func (a *audit) isFixedModule(v *ir.Value) bool {
+	definitions := flow.Definitions(v)
+	if slices.ContainsFunc(flow.Lineage(v), func(d *ir.Value) bool { return a.imports[d] }) {
+		return false
+	}
+	return slices.ContainsFunc(definitions, func(d *ir.Value) bool { return glance.ContainsAny(d.Text(), importWords...) }) ||
+		slices.ContainsFunc(a.Program.Types(v, nil), func(t *program.Thing) bool {
+			last := glance.LastWord(t.Name)
+			return t.Kind == program.Module || t.Kind == program.Library && !t.Member && last == strings.ToLower(last)
+		})
+}
+
+var constructing = regexp.MustCompile(`^(from_|load|create|build|parse_|model_validate|deserialize|instantiate|__new__$)`)
+
+// runs reports whether a use calls the value, or a method that makes an instance of it.
+func runs(use flow.Use) bool {
+	name, method := use.Method()
+	return method != nil && constructing.MatchString(name) || use.At.Op == ir.OpCall && use.At.X == use.Value
+}
+
+func mayRun(use flow.Use) bool {
+	return runs(use) || use.At.Op == ir.OpReturn || use.At.Op == ir.OpStore
+}

@@ -1,0 +1,89 @@
+package restore
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+
+	"github.com/thawcheck/thawcheck/internal/flow"
+	"github.com/thawcheck/thawcheck/internal/glance"
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/program"
+	"github.com/thawcheck/thawcheck/internal/sink"
+)
+
+// Where the data's source is out of sight, a name or a type tag shows that a function takes saved data.
+var (
+	restoreName = regexp.MustCompile(`(?i)restore|resume|hydrate|thaw|reviv|deseriali[sz]|unseriali[sz]|unmarshal|unflatten|reconstruct|` +
+		`(^|_)(decode|loads|object_hook|ext_hook)($|_)|from_?(dict|json|yaml|bytes|serial|payload|record|saved)|` +
+		`(load|from|set|import|apply|merge)_\w*(state|session|checkpoint|snapshot|component)$`)
+	restoreClass = regexp.MustCompile(`(?i)(reviver|deseriali[sz]er|jsondecoder)$`)
+	typeTag      = regexp.MustCompile(`(?i)^[_$@]\w*(class|cls|type|module|target|callable|factory)|` +
+		`^(\w+_)?(class|cls|callable|qualname)(_?(name|path))?$|^(module|type|target|qualified|import)(_?(name|path))$|^target$`)
+)
+
+func isRestorer(fn *ir.Scope) bool {
+	return restoreName.MatchString(fn.Name) || fn.Parent.Kind == ir.Class && fn.Name != "__init__" && restoreClass.MatchString(fn.Parent.Name)
+}
+
+// restorerOn gives the outermost function on a witness's path that takes the data and is named for restoring it, or nil.
+func restorerOn(w *flow.Witness) *ir.Scope { return restorerAmong(w.Values()) }
+
+func restorerAmong(values []*ir.Value) *ir.Scope {
+	for _, v := range values {
+		if isArgument(v) && v.Param.Kind < ir.VarArgs && isRestorer(v.Param.Func) {
+			return v.Param.Func
+		}
+	}
+	return nil
+}
+
+func isArgument(v *ir.Value) bool { return v.Op == ir.OpParam && !program.IsSelf(v.Param) }
+
+// taggedBy gives the restore function whose parameter the values come from, or the one that reads a type tag out of its own.
+func (a *audit) taggedBy(values []*ir.Value) *ir.Scope {
+	if fn := restorerAmong(values); fn != nil {
+		return fn
+	}
+	for _, v := range values {
+		holder, key := flow.Lookup(v)
+		text, _ := a.Program.Text(key, nil)
+		besideClass := text == "module" && glance.ContainsAny(v.Scope.File.Text[v.Scope.Start:v.Scope.End], `"class`, `'class`)
+		if (besideClass || typeTag.MatchString(text)) && slices.ContainsFunc(flow.Definitions(holder), isArgument) {
+			return v.Scope
+		}
+	}
+	return nil
+}
+
+// restorerOf gives the restore function from which a witness brings a name, or nil.
+func (a *audit) restorerOf(name *ir.Value, w *flow.Witness) *ir.Scope {
+	return cmp.Or(a.taggedBy(flow.Lineage(name)), a.taggedBy(w.Values()))
+}
+
+// maxCallers is how many callers of a shared helper are looked at for a restore function.
+const maxCallers = 16
+
+// traceName traces a name that selects code. A trace keeps one path to a parameter, so a
+// helper that many share is traced again from the restore function among its callers.
+func (a *audit) traceName(query flow.Query) []*flow.Witness {
+	name := query.Inputs[0].Value
+	witnesses := sink.Probe(a.Input, query)
+	settled := slices.ContainsFunc(witnesses, func(w *flow.Witness) bool { return isOutside(w) || isOpen(w) && a.restorerOf(name, w) != nil })
+	if settled || query.Frame != nil || !slices.ContainsFunc(witnesses, isOpen) {
+		return witnesses
+	}
+	for _, v := range flow.Lineage(name) {
+		if !isArgument(v) {
+			continue
+		}
+		callers := a.Program.Callers(v.Param.Func)
+		for _, call := range callers[:min(len(callers), maxCallers)] {
+			if given, certain := call.Supplies(v.Param); certain && a.taggedBy(flow.Lineage(given[0].Value)) != nil {
+				query.Frame = call
+				return sink.Probe(a.Input, query)
+			}
+		}
+	}
+	return witnesses
+}
