@@ -12,7 +12,9 @@ func (s *search) expand(n *node) {
 		s.writesThrough(n)
 		return
 	}
-	n = s.guarded(n)
+	if s.guarding {
+		n = s.guarded(n)
+	}
 	switch v := n.value; v.Op {
 	case ir.OpConst:
 		s.literal(n)

@@ -50,6 +50,9 @@ type node struct {
 	opens  bool  // it is the first node inside a callee
 	hop    Hop
 
+	expanded bool // it was taken from the queue, and does not just carry a hop
+	ascends  bool // its anchor is a call that the search has gone out to
+
 	cost, guesses int
 	order         int
 	effects       int // how many calls deep the search is looking for writes

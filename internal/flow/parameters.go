@@ -107,7 +107,9 @@ func (s *search) ascend(n *node, call *program.Call) {
 	if call.Guess {
 		outer.guessed(fairGuess)
 	}
-	s.applyOptIn(outer)
+	if outer.ascends = true; s.guarding {
+		s.applyOptIn(outer)
+	}
 	s.arguments(outer, call)
 }
 

@@ -3,6 +3,7 @@ package flow
 import (
 	"cmp"
 	"container/heap"
+	"slices"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/ir"
@@ -20,6 +21,7 @@ type search struct {
 	hits      []*Witness
 	found     map[hitKey]bool
 	things    program.Things
+	guarding  bool // it looks for guards at every node
 	pushed    int
 	budget
 }
@@ -40,8 +42,48 @@ type entryKey struct {
 	mode  mode
 }
 
+// search runs a trace. Looking for guards costs more than the trace itself and
+// seldom finds one, so it first looks only along the paths found without them.
 func (t *Tracer) search(q Query, start mode) *search {
-	s := &search{Tracer: t, visited: map[state]bool{}, entries: map[entryKey]*entry{}, found: map[hitKey]bool{}, budget: newBudget(t.nesting > 0 || start.want == identity, q.Short)}
+	s := t.run(q, start, false)
+	if s.meetsGuard() {
+		return t.run(q, start, true)
+	}
+	return s
+}
+
+// meetsGuard reports whether a guard covers some witness, and notes the checks that are no guards.
+func (s *search) meetsGuard() bool {
+	s.nesting++
+	defer func() { s.nesting-- }()
+	s.guarding = true
+	seen := map[*node]bool{}
+	for _, w := range s.hits {
+		if w.Origin.Harmless() || w.Guard != nil {
+			continue
+		}
+		route := w.nodes()
+		for _, n := range slices.Concat(w.skipped, route) {
+			if seen[n] {
+				continue
+			}
+			seen[n] = true
+			if n.ascends {
+				s.applyOptIn(n)
+			}
+			if n.guard != nil || n.expanded && !n.writes && s.guarded(n).guard != nil {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+func (t *Tracer) run(q Query, start mode, guarding bool) *search {
+	s := &search{
+		Tracer: t, guarding: guarding, budget: newBudget(t.nesting > 0 || start.want == identity, q.Short),
+		visited: map[state]bool{}, entries: map[entryKey]*entry{}, found: map[hitKey]bool{},
+	}
 	if len(q.Inputs) == 0 {
 		return s
 	}
@@ -67,7 +109,7 @@ func (t *Tracer) search(q Query, start mode) *search {
 		if s.firstFile == nil && n.want == content && n.isPath {
 			s.firstFile = n
 		}
-		if s.affords(n) {
+		if n.expanded = s.affords(n); n.expanded {
 			s.expand(n)
 		} else if !n.writes || n.want == data && s.left[overall] <= 0 {
 			s.hit(n, finding.Unknown, beyondLimit)

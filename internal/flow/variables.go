@@ -170,14 +170,15 @@ func (s *search) changedElsewhere(n *node, variable *ir.Var, except *ir.Scope) {
 	if things := s.prog.Types(n.value, n.frame); n.want != content && n.path == nil && !slices.ContainsFunc(things, isPlaceholderOrMutable) {
 		return
 	}
-	references := s.prog.Changes
-	if n.want == content {
-		references = s.prog.References
+	var part program.Step
+	if n.path.inside() {
+		part = n.path.step
 	}
-	if !s.spend(n, len(references(variable))) {
+	changes := s.prog.Changes(variable, part, n.want == content)
+	if !s.spend(n, len(changes)) {
 		return
 	}
-	for _, reference := range references(variable) {
+	for _, reference := range changes {
 		if reference.Scope != except {
 			s.changedAt(n, reference, n.path)
 		}

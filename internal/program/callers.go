@@ -38,7 +38,11 @@ func (p *Program) CallerSites(fn *ir.Scope) int {
 	case fn.Parent.Kind == ir.Class:
 		sites = len(p.attributeOccurrences(fn.Name, p.Family(p.AnySelf(fn))))
 	case fn.Parent.Kind == ir.Module && fn.Parent.Body().Vars[fn.Name] != nil:
-		sites = len(p.possibleReferences(fn.Parent.Body().Vars[fn.Name]))
+		for _, at := range p.possibleReferences(fn.Parent.Body().Vars[fn.Name]) {
+			if at.mayBeCalled() {
+				sites++
+			}
+		}
 	}
 	p.callerSites[fn] = sites
 	return sites

@@ -25,8 +25,14 @@ func KindOf(fn *ir.Scope) MethodKind {
 	if fn.Kind != ir.Function || fn.Parent.Kind != ir.Class {
 		return Unbound
 	}
-	for _, decorator := range fn.Body().Decorators {
-		switch name := LastName(decorator.X); {
+	// The text is enough, and spares parsing each method that is only named.
+	for line := range strings.Lines(fn.File.Text[fn.Start:max(fn.Start, fn.NameStart)]) {
+		decorator, ok := strings.CutPrefix(strings.TrimSpace(line), "@")
+		if end := strings.IndexAny(decorator, "(#"); end >= 0 {
+			decorator = decorator[:end]
+		}
+		switch name := lastWord(strings.TrimSpace(decorator)); {
+		case !ok:
 		case name == "staticmethod":
 			return Unbound
 		case name == "classmethod":

@@ -70,6 +70,11 @@ func indexModules(files []*source.File) moduleIndex {
 	return x
 }
 
+func (p *Program) hasModule(stem string) bool {
+	p.moduleAt(".")
+	return len(p.modules.byStem[stem]) > 0
+}
+
 func (p *Program) isPackage(dir string) bool {
 	m := p.moduleAt(dir)
 	return m != nil && m.folder && m.file != nil

@@ -42,7 +42,7 @@ type memos struct {
 	classes      map[*ir.Scope]*class
 	globals      map[globalKey][]*ir.Value
 	references   map[*ir.Var][]*ir.Value
-	changes      map[*ir.Var][]*ir.Value
+	changes      map[changeKey][]*ir.Value
 	sighted      map[string]map[*source.File][]occurrence
 	spreads      map[spreadKey]*Spread
 	callerSites  map[*ir.Scope]int
@@ -90,7 +90,7 @@ func (p *Program) Forget() {
 		classes:      map[*ir.Scope]*class{},
 		globals:      map[globalKey][]*ir.Value{},
 		references:   map[*ir.Var][]*ir.Value{},
-		changes:      map[*ir.Var][]*ir.Value{},
+		changes:      map[changeKey][]*ir.Value{},
 		sighted:      map[string]map[*source.File][]occurrence{},
 		spreads:      map[spreadKey]*Spread{},
 		callerSites:  map[*ir.Scope]int{},

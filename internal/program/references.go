@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/model"
 	"github.com/thawcheck/thawcheck/internal/source"
 )
 
@@ -26,22 +27,56 @@ func (p *Program) References(variable *ir.Var) []*ir.Value {
 	return found
 }
 
-// Changes lists the References to a variable that may assign it, or put something into it.
-func (p *Program) Changes(variable *ir.Var) []*ir.Value {
-	found, ok := p.changes[variable]
-	if !ok {
-		found = p.referencesWhere(variable, occurrence.mayChange)
-		p.changes[variable] = found
+// fewReferences is how many references are worth reading without a sign that they change anything.
+const fewReferences = 6
+
+// Changes lists the References to a variable that may assign it, or put something
+// into one part of it. The part is empty for all. When that part is a path, any use may write to its file.
+func (p *Program) Changes(variable *ir.Var, part Step, isPath bool) []*ir.Value {
+	if len(p.possibleReferences(variable)) <= fewReferences {
+		return p.References(variable)
 	}
+	key := changeKey{variable, part, isPath}
+	found, ok := p.changes[key]
+	if ok {
+		return found
+	}
+	found = p.referencesWhere(variable, func(at occurrence) bool {
+		members, end := at.chain()
+		calls := strings.HasPrefix(end.after(), "(") && len(members) > 0
+		switch {
+		case part != "" && part.IsField() && !part.IsAny() && len(members) > 0 && members[0] != part.Name():
+			return false
+		case isPath:
+			return part == "" || len(members) > 0
+		}
+		return end.assigned() || calls && p.changesReceiver(members[len(members)-1])
+	})
+	p.changes[key] = found
 	return found
+}
+
+type changeKey struct {
+	variable *ir.Var
+	part     Step
+	isPath   bool
+}
+
+func (p *Program) changesReceiver(method string) bool {
+	facts := p.Models.Method(method)
+	return facts != nil && slices.ContainsFunc(facts.Passes, func(pass *model.Pass) bool { return pass.To.Role == model.Receiver })
+}
+
+// callableReferences lists the References that may call a function or class, or hand it on.
+func (p *Program) callableReferences(variable *ir.Var) []*ir.Value {
+	return p.referencesWhere(variable, occurrence.mayBeCalled)
 }
 
 func (p *Program) referencesWhere(variable *ir.Var, wanted func(occurrence) bool) []*ir.Value {
 	var found []*ir.Value
-	for _, at := range p.possibleReferences(variable) {
-		if !wanted(at) {
-			continue
-		}
+	places := slices.DeleteFunc(slices.Clone(p.possibleReferences(variable)), func(at occurrence) bool { return !wanted(at) })
+	p.preload(places)
+	for _, at := range places {
 		if v := p.valueAt(at); v != nil && v.Op != ir.OpBind && v.Op != ir.OpCall && p.refersTo(v, variable) {
 			found = append(found, v)
 		}

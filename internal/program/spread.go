@@ -151,9 +151,12 @@ func (s *spreader) use(c carrier, user *ir.Value) {
 
 // bound follows a binding. A local's reads are the binding's own users.
 func (s *spreader) bound(c carrier, bind *ir.Value) {
-	if bind.Scope.Kind == ir.Function && !bind.Var.Global {
+	switch {
+	case bind.Scope.Kind == ir.Function && !bind.Var.Global:
 		s.move(c, bind)
-	} else {
+	case IsGlobal(bind.Var) && c.callable() && bind.X.Def != nil:
+		s.move(c, s.callableReferences(bind.Var)...)
+	default:
 		s.move(c, s.Reads(bind.Var)...)
 	}
 }

@@ -72,7 +72,8 @@ func (p *Program) isNamed(t *Thing, name string) bool {
 func (p *Program) candidates(name string) []occurrence {
 	parts := strings.Split(name, ".")
 	root, last := parts[0], parts[len(parts)-1]
-	anywhere := root == "?" || root == "builtins" || strings.Contains(root, "*")
+	// The project's own function can be imported without its package ever being named.
+	anywhere := root == "?" || root == "builtins" || strings.Contains(root, "*") || !p.Models.Knows(root) && p.hasModule(root)
 	if !anywhere && !p.Present(root) {
 		return nil
 	}

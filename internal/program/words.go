@@ -130,10 +130,41 @@ func (o occurrence) assigned() bool {
 	return false
 }
 
-// mayChange reports whether the word may be assigned, indexed for a store or have a method called.
-func (o occurrence) mayChange() bool {
-	after := o.after()
-	return o.assigned() || strings.HasPrefix(after, ".") || strings.HasPrefix(after, "[")
+// chain reads the attributes and subscripts after the word, giving "" for a subscript, and where they end.
+func (o occurrence) chain() (members []string, end occurrence) {
+	text := o.file.Text[:min(len(o.file.Text), o.end+maxLookBack)]
+	for o.end < len(text) {
+		switch text[o.end] {
+		case '.':
+			members = append(members, firstWord(text[o.end+1:]))
+			o.end += 1 + len(members[len(members)-1])
+		case '[':
+			members = append(members, "")
+			for depth := 1; depth > 0 && o.end+1 < len(text); {
+				o.end++
+				depth += strings.Count(text[o.end:o.end+1], "[") - strings.Count(text[o.end:o.end+1], "]")
+			}
+			o.end++
+		default:
+			return members, o
+		}
+	}
+	return members, o
+}
+
+// mayBeCalled is false where a function or class is only named as a type, or for one of its members.
+func (o occurrence) mayBeCalled() bool {
+	after, before := o.after(), o.lineBefore()
+	if strings.HasPrefix(after, "(") {
+		return true
+	}
+	if members, _ := o.chain(); len(members) > 0 && members[0] != "" {
+		return !isTypeName(o.file.Text[o.offset:o.end])
+	}
+	_, isBase := o.classHeader()
+	subscripted, _ := strings.CutSuffix(before, "[")
+	return !isBase && !strings.Contains(before, "isinstance(") && !strings.Contains(before, "->") &&
+		(subscripted == before || lastWord(subscripted) == "") && !strings.HasSuffix(before, "except ") && !strings.HasSuffix(before, "super(")
 }
 
 // annotates reports whether the word is plainly a return annotation, or the whole annotation of a parameter.
