@@ -9,6 +9,7 @@ import (
 	"github.com/thawcheck/thawcheck/internal/flow"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/program"
+	"github.com/thawcheck/thawcheck/internal/sink"
 )
 
 var (
@@ -21,8 +22,8 @@ var (
 // errorLeaks finds where an exception of the load is sent back to the endpoint's caller.
 func (l *load) errorLeaks(w *flow.Witness, endpoint *finding.Endpoint) []finding.Finding {
 	raisers := []*ir.Value{l.site.At}
-	for _, hop := range slices.Backward(w.Hops()) {
-		if hop.Kind == flow.Passed && hop.Call.Func == raisers[len(raisers)-1].Scope {
+	for _, hop := range sink.Handovers(w) {
+		if hop.Call.Func == raisers[len(raisers)-1].Scope {
 			raisers = append(raisers, hop.At)
 		}
 	}
@@ -34,7 +35,7 @@ func (l *load) errorLeaks(w *flow.Witness, endpoint *finding.Endpoint) []finding
 		if answer := answerWith(handler, raiser.Scope.QualifiedName() == endpoint.Handler); answer != nil {
 			f := l.in.Finding(ErrorLeak, answer)
 			f.Message = fmt.Sprintf("%s answers with the text of an exception from `%s`, which tells a prober what it loads and what is installed.",
-				flow.Sentence(endpointName(endpoint)), l.site.Name())
+				flow.Sentence(sink.EndpointName(endpoint)), l.site.Name())
 			f.Related = []finding.Step{l.site.LastStep(l.in)}
 			return []finding.Finding{f}
 		}
@@ -43,13 +44,6 @@ func (l *load) errorLeaks(w *flow.Witness, endpoint *finding.Endpoint) []finding
 		}
 	}
 	return nil
-}
-
-func endpointName(endpoint *finding.Endpoint) string {
-	if endpoint.Route == "" {
-		return "the handler `" + endpoint.Handler + "`"
-	}
-	return "`" + endpoint.Route + "`"
 }
 
 // catcherOf gives the except clause that takes a decoder's exception, or nil.

@@ -63,44 +63,26 @@ func (l *load) ownSource(origin finding.Origin, what string) {
 
 // traced gives a candidate for each origin. The scan keeps the worst that is not suppressed or trusted.
 func (l *load) traced(trace *flow.Trace) {
-	l.record.Origins = trace.Origins()
-	l.record.Reason = "the program's own data"
-	for i, w := range trace.Witnesses {
-		if endpoint := sink.EndpointOf(l.in, w); endpoint != nil && w.Guard == nil {
-			l.endpoints = append(l.endpoints, endpoint)
-			l.leaks = append(l.leaks, l.errorLeaks(w, endpoint)...)
-		}
-		if w.Origin.Harmless() || i > 0 && trace.Witnesses[i-1].Origin == w.Origin {
+	l.record.Origins, l.record.Reason = trace.Origins(), "the program's own data"
+	for _, origin := range l.record.Origins {
+		if origin.Harmless() {
 			continue
 		}
-		f := l.start(w.Origin)
-		f.Guards = append(sink.Guards(trace.Witnesses[i:]), f.Guards...)
-		f.Flows = sink.Flows(trace.Witnesses[i:], l.site.LastStep(l.in))
-		f.Message = l.describe(w)
-		if w.Source != nil {
-			f.Level = min(f.Level, cmp.Or(w.Source.Highest, finding.Error))
+		witnesses := slices.DeleteFunc(slices.Clone(trace.Witnesses), func(w *flow.Witness) bool { return w.Origin != origin })
+		limits := map[*flow.Witness]limit{}
+		for _, w := range witnesses {
+			limits[w] = l.limitOf(w, trace)
+			if endpoint := sink.EndpointOf(l.in, w); endpoint != nil && w.Guard == nil {
+				l.endpoints, l.leaks = append(l.endpoints, endpoint), append(l.leaks, l.errorLeaks(w, endpoint)...)
+			}
 		}
-		switch {
-		case !w.Sure():
-			f.Level = min(f.Level, finding.Warning)
-		case w.Origin == finding.Network && isLocalSocket(l.in, socketOf(w)):
-			f.Level, f.Message = finding.Warning, sink.Join(f.Message, localSocket)
-		case w.Shipped:
-			f.Level = finding.Note
-		case w.Origin == finding.File && justWritten(trace, w):
-			f.Level, f.Message = finding.Note, sink.Join(f.Message, "The same function has just written it.")
-		}
+		slices.SortStableFunc(witnesses, func(a, b *flow.Witness) int { return cmp.Compare(limits[b].level, limits[a].level) })
+		worst, f := witnesses[0], l.start(origin)
+		f.Guards = append(sink.Guards(witnesses), f.Guards...)
+		f.Flows = sink.Flows(witnesses, l.site.LastStep(l.in))
+		f.Level, f.Message = min(f.Level, limits[worst].level), l.describe(worst, limits[worst].why)
 		l.add(f)
 	}
-}
-
-// justWritten reports whether the function that opens a file has always written its own data to it first.
-func justWritten(trace *flow.Trace, file *flow.Witness) bool {
-	return slices.ContainsFunc(trace.Witnesses, func(w *flow.Witness) bool {
-		return w.Origin.Harmless() && slices.ContainsFunc(w.Hops(), func(hop flow.Hop) bool {
-			return hop.Kind == flow.Written && hop.At.Scope == file.Start().Scope && ir.Dominates(hop.At, file.Start())
-		})
-	})
 }
 
 func (l *load) start(origin finding.Origin) finding.Finding {

@@ -2,6 +2,7 @@ package deserialize
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/flow"
@@ -12,7 +13,12 @@ import (
 
 const localSocket = "The socket is local, so only processes on the same host can reach it."
 
-var localAddress = regexp.MustCompile(`^(ipc|inproc|unix)://|^(tcp://)?(127\.\d+\.\d+\.\d+|localhost|\[?::1\]?)(:|$)`)
+var (
+	// The scheme may be filled in at run time; the host may not.
+	localAddress = regexp.MustCompile(`^(ipc|inproc|unix)://|^/[^/]|^(\w+://|` + program.Hole + `(://)?)?(127\.\d+\.\d+\.\d+|localhost|\[?::1\]?)(:|$)`)
+	localFamily  = regexp.MustCompile(`\bAF_UNIX\b|\bsocketpair\(|_unix_connection\(`)
+	takesAddress = regexp.MustCompile(`^(create_connection|create_server|open_connection|Listener|Client)$`)
+)
 
 // socketOf gives the object from which a witness's data is received, or nil.
 func socketOf(w *flow.Witness) *ir.Value {
@@ -24,62 +30,43 @@ func socketOf(w *flow.Witness) *ir.Value {
 
 // isLocalSocket reports whether every address that a socket is bound or connected to is on the host.
 func isLocalSocket(in *pass.Input, socket *ir.Value) bool {
-	addresses := addressesOf(in, socket, 2)
-	for _, address := range addresses {
-		if !isLocal(in, address, 4) {
-			return false
-		}
-	}
-	return len(addresses) > 0
+	local, known := whereBound(in, socket, 2)
+	return local && known
 }
 
-const maxSocketUses = 500
-
-func addressesOf(in *pass.Input, socket *ir.Value, hops int) []*ir.Value {
+func whereBound(in *pass.Input, socket *ir.Value, hops int) (local, known bool) {
 	if socket == nil || hops < 0 {
-		return nil
+		return true, false
 	}
-	aliases := in.Program.Aliases(socket)
-	if len(aliases) > maxSocketUses {
-		return []*ir.Value{nil} // some address that is not known to be local
-	}
-	var addresses []*ir.Value
-	for _, alias := range aliases {
+	local = true
+	for _, alias := range in.Program.Aliases(socket) {
 		for _, method := range alias.Users {
 			call := program.CallOf(method)
 			if call != nil && len(call.Args) > 0 && (method.Name == "connect" || strings.HasPrefix(method.Name, "bind")) {
-				addresses = append(addresses, call.Args[0].Value)
+				local, known = local && isLocal(in, call.Args[0].Value), true
 			}
 		}
 	}
-	// A connection has the address of the socket that accepted it.
 	for _, t := range in.Program.Resolve(socket, nil) {
-		if t.Kind == program.Library && t.Site != nil && t.Site.X.Op == ir.OpAttr && t.Site.X.Name == "accept" {
-			addresses = append(addresses, addressesOf(in, t.Site.X.X, hops-1)...)
+		switch maker := t.Site; {
+		case t.Kind != program.Library || maker == nil || maker.Op != ir.OpCall:
+		case localFamily.MatchString(maker.Text()):
+			return true, true
+		case maker.X.Op == ir.OpAttr && (maker.X.Name == "accept" || maker.X.Name == "makefile"):
+			// A connection has the address of the socket that it came from.
+			parentLocal, parentKnown := whereBound(in, maker.X.X, hops-1)
+			local, known = local && parentLocal && parentKnown, true
+		case takesAddress.MatchString(program.LastName(maker)) && len(maker.Args) > 0:
+			local, known = local && isLocal(in, maker.Args[0].Value), true
 		}
 	}
-	return addresses
+	return local, known
 }
 
-func isLocal(in *pass.Input, address *ir.Value, hops int) bool {
-	if address == nil || hops < 0 {
-		return false
+func isLocal(in *pass.Input, address *ir.Value) bool {
+	if things := in.Program.Types(address, nil); len(things) == 1 && things[0].Kind == program.Container && len(things[0].Site.Args) > 0 {
+		address = things[0].Site.Args[0].Value // (host, port)
 	}
-	if folded := in.Program.Fold(address); folded != nil {
-		return localAddress.MatchString(folded.Name)
-	}
-	switch address.Op {
-	case ir.OpName, ir.OpBind, ir.OpBinary:
-		return isLocal(in, address.X, hops-1)
-	case ir.OpTuple, ir.OpFormat:
-		// The host follows any scheme that is filled in.
-		for _, piece := range address.Args[:min(2, len(address.Args))] {
-			if isLocal(in, piece.Value, hops-1) {
-				return true
-			}
-		}
-	case ir.OpCall:
-		return address.X.Op == ir.OpAttr && address.X.Name == "format" && isLocal(in, address.X.X, hops-1)
-	}
-	return false
+	templates := in.Program.Templates(address)
+	return len(templates) > 0 && !slices.ContainsFunc(templates, func(text string) bool { return !localAddress.MatchString(text) })
 }

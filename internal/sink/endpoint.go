@@ -1,7 +1,7 @@
 package sink
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 
@@ -21,120 +21,161 @@ func EndpointOf(in *pass.Input, w *flow.Witness) *finding.Endpoint {
 	for _, v := range w.Values() {
 		if fn := v.Scope; fn.Kind == ir.Function && !slices.Contains(seen, fn) {
 			seen = append(seen, fn)
-			if endpoint := Handler(in, fn); endpoint != nil {
-				return endpoint
+			if h := handlerOf(in, fn); h != nil {
+				return &finding.Endpoint{Location: in.Program.LocateName(fn), Handler: fn.QualifiedName(), Route: h.route(), Auth: h.authentication()}
 			}
 		}
 	}
 	return nil
 }
 
-// Handler describes a function that handles requests. It returns nil for any other.
-func Handler(in *pass.Input, fn *ir.Scope) *finding.Endpoint {
+// EndpointName gives an endpoint's route or, where that is not visible, its handler.
+func EndpointName(endpoint *finding.Endpoint) string {
+	if endpoint.Route == "" {
+		return "the handler `" + endpoint.Handler + "`"
+	}
+	return "`" + endpoint.Route + "`"
+}
+
+// DescribeEndpoint says how a request reaches a handler.
+func DescribeEndpoint(endpoint *finding.Endpoint) string {
+	if len(endpoint.Auth) == 0 {
+		return "It arrives at " + EndpointName(endpoint) + ", which shows no authentication."
+	}
+	return "It arrives at " + EndpointName(endpoint) + ", behind `" + strings.Join(endpoint.Auth, "`, `") + "`, so any caller who passes that can send it."
+}
+
+// handler is a function that handles requests, and the code that ties it to a URL.
+type handler struct {
+	prog          *program.Program
+	fn            *ir.Scope
+	registrations []*ir.Value // the calls, or table rows, that name it or its class
+}
+
+func handlerOf(in *pass.Input, fn *ir.Scope) *handler {
+	var h *handler
 	for _, entrance := range in.Program.Entrances(fn) {
-		if entrance.Source.Endpoint {
-			registration := entrance.Registration()
-			return &finding.Endpoint{
-				Location: in.Program.LocateName(fn),
-				Handler:  fn.QualifiedName(),
-				Route:    route(in, registration),
-				Auth:     authentication(fn, registration),
-			}
+		if !entrance.Source.Endpoint {
+			continue
+		}
+		h = cmp.Or(h, &handler{prog: in.Program, fn: fn})
+		if registration := entrance.Registration(); registration != nil {
+			h.registrations = append(h.registrations, registration)
 		}
 	}
-	return nil
+	if h != nil && len(h.registrations) == 0 && fn.Parent.Kind == ir.Class {
+		h.registrations = h.classRegistrations()
+	}
+	return h
+}
+
+// classRegistrations finds `("/x", View)`, `path("x/", View.as_view())`, `api.add_resource(View, "/x")` and `@api.route("/x")`.
+func (h *handler) classRegistrations() (found []*ir.Value) {
+	class := h.fn.Parent
+	for _, decorator := range class.Body().Decorators {
+		found = append(found, decorator.X)
+	}
+	if variable := class.Parent.Body().Vars[class.Name]; variable != nil {
+		for _, read := range h.prog.Reads(variable) {
+			if len(read.Users) == 1 && read.Users[0].Name == "as_view" && program.CallOf(read.Users[0]) != nil {
+				read = program.CallOf(read.Users[0])
+			}
+			found = append(found, slices.DeleteFunc(slices.Clone(read.Users), func(user *ir.Value) bool { return user.X == read })...)
+		}
+	}
+	return slices.DeleteFunc(found, func(v *ir.Value) bool { return !strings.Contains(h.pathIn(v), "/") })
 }
 
 var httpMethods = []string{"GET", "POST", "PUT", "PATCH", "DELETE", "HEAD", "OPTIONS", "WEBSOCKET"}
 
-func route(in *pass.Input, registration *ir.Value) string {
-	if registration == nil {
-		return ""
-	}
+func (h *handler) route() string {
 	var methods []string
-	if name := strings.ToUpper(strings.TrimPrefix(program.LastName(registration), "add_")); slices.Contains(httpMethods, name) {
-		methods = append(methods, name)
+	add := func(name string) {
+		name = strings.ToUpper(name[strings.LastIndexByte(name, '_')+1:]) // as in add_post and require_POST
+		if slices.Contains(httpMethods, name) && !slices.Contains(methods, name) {
+			methods = append(methods, name)
+		}
 	}
 	path := ""
-	for _, arg := range registration.Args {
-		text, known := in.Program.Text(arg.Value, nil)
-		switch {
-		case arg.Name == "methods":
-			for _, method := range arg.Value.Args {
-				methods = append(methods, strings.ToUpper(method.Value.Name))
+	for _, registration := range h.registrations {
+		own := h.pathIn(registration)
+		if own != "" && path != "" {
+			continue
+		}
+		if own != "" {
+			path = h.prefix(registration) + own
+		}
+		add(program.LastName(registration.X))
+		for _, arg := range registration.Args {
+			for _, method := range append([]ir.Arg{arg}, arg.Value.Args...) {
+				if method.Value.Const == ir.String && method.Value.Name != own {
+					add(method.Value.Name)
+				}
 			}
-		case path != "" || arg.Kind != ir.Plain && !slices.Contains([]string{"path", "rule", "route"}, arg.Name):
-		case known:
-			path = text
-		case arg.Value.Op == ir.OpFormat:
-			path = strings.Trim(strings.TrimLeft(arg.Value.Text(), "fFrR"), `"'`)
 		}
 	}
 	if path == "" {
 		return ""
 	}
+	if len(methods) == 0 && h.fn.Parent.Kind == ir.Class && !strings.Contains(h.fn.Name, "_") {
+		add(h.fn.Name)
+	}
 	return strings.TrimSpace(strings.Join(methods, ",") + " " + path)
 }
 
-var suggestsAuth = regexp.MustCompile(`(?i)auth|login|permission|jwt|bearer|api_?key|token|current_\w*user|security|verify|admin|credential`)
-
-// authentication lists the decorators and dependencies of a handler whose names suggest that they check the caller.
-func authentication(fn *ir.Scope, registration *ir.Value) []string {
-	var places []*ir.Value
-	for _, decorator := range fn.Body().Decorators {
-		if decorator.X != registration {
-			places = append(places, decorator.X)
+// pathIn gives the first argument of a registration that may be a URL's path.
+func (h *handler) pathIn(registration *ir.Value) string {
+	for _, arg := range registration.Args {
+		text, known := h.prog.Text(arg.Value, nil)
+		switch {
+		case arg.Kind != ir.Plain && !slices.Contains([]string{"path", "rule", "route", "uri"}, arg.Name):
+		case known && text != "*" && !slices.Contains(httpMethods, text):
+			return cmp.Or(text, "/")
+		case arg.Value.Op == ir.OpFormat:
+			return strings.Trim(strings.TrimLeft(arg.Value.Text(), "fFrR"), `"'`)
 		}
 	}
-	for _, param := range fn.Body().Params {
-		places = append(places, dependencies(param.Default)...)
-		places = append(places, dependencies(param.Annotation)...)
-	}
-	if registration != nil {
-		for _, arg := range registration.Args {
-			if arg.Name == "dependencies" {
-				places = append(places, dependencies(arg.Value)...)
-			} else if suggestsAuth.MatchString(arg.Name) {
-				places = append(places, arg.Value)
+	return ""
+}
+
+// prefix gives what the router of a registration puts before its paths.
+func (h *handler) prefix(registration *ir.Value) (prefix string) {
+	for _, call := range h.routerCalls(registration) {
+		for _, arg := range call.Args {
+			text, known := h.prog.Text(arg.Value, nil)
+			switch text = strings.TrimSuffix(text, "/"); {
+			case known && arg.Name == "prefix":
+				prefix = text + prefix
+			case known && arg.Name == "url_prefix": // the later one replaces the earlier
+				prefix = text
 			}
 		}
 	}
-	var found []string
-	for _, place := range places {
-		if text := program.Describe(place); suggestsAuth.MatchString(text) && !strings.Contains(strings.ToLower(text), "anonymous") {
-			found = append(found, text)
-		}
-	}
-	return found
+	return prefix
 }
 
-// dependencies lists the calls in a default, in `Annotated[...]` or in a list.
-func dependencies(v *ir.Value) []*ir.Value {
-	switch {
-	case v == nil:
+// routerCalls gives the call that makes the router of a registration, and the first that mounts it.
+func (h *handler) routerCalls(registration *ir.Value) (calls []*ir.Value) {
+	router := routerOf(registration)
+	if router == nil {
 		return nil
-	case v.Op == ir.OpCall:
-		return []*ir.Value{v}
-	case v.Op == ir.OpIndex:
-		v = v.Y
 	}
-	var calls []*ir.Value
-	for _, item := range v.Args {
-		if item.Value.Op == ir.OpCall {
-			calls = append(calls, item.Value)
+	if things := h.prog.Types(router, nil); len(things) == 1 && things[0].Called && things[0].Site != nil {
+		calls = append(calls, things[0].Site)
+	}
+	for _, alias := range h.prog.Aliases(router) {
+		for _, user := range alias.Users {
+			if user.Op == ir.OpCall && user.X.Op == ir.OpAttr && len(user.Args) > 0 && user.Args[0].Value == alias {
+				return append(calls, user)
+			}
 		}
 	}
 	return calls
 }
 
-// DescribeEndpoint says how a request reaches a handler.
-func DescribeEndpoint(endpoint *finding.Endpoint) string {
-	place := "the handler `" + endpoint.Handler + "`"
-	if endpoint.Route != "" {
-		place = "`" + endpoint.Route + "`"
+func routerOf(registration *ir.Value) *ir.Value {
+	if registration.Op == ir.OpCall && registration.X.Op == ir.OpAttr {
+		return registration.X.X
 	}
-	if len(endpoint.Auth) == 0 {
-		return "It arrives at " + place + ", which shows no authentication."
-	}
-	return "It arrives at " + place + ", behind `" + strings.Join(endpoint.Auth, "`, `") + "`, so any caller who passes that can send it."
+	return nil
 }

@@ -11,15 +11,21 @@ import (
 	"github.com/thawcheck/thawcheck/internal/flow"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/pass"
+	"github.com/thawcheck/thawcheck/internal/program"
 )
 
 // Subject starts a sentence with a witness's source and, unless that is at use, its place.
 func Subject(in *pass.Input, w *flow.Witness, use *ir.Value) string {
-	from, to := in.Program.Locate(w.Start()), in.Program.Locate(use)
-	if from.Path == to.Path && from.Start.Line == to.Start.Line {
-		return flow.Sentence(w.What)
+	subject, clause, _ := strings.Cut(w.What, ", wh")
+	// The sentence goes on to name the function.
+	subject = strings.TrimSuffix(subject, " of `"+use.Scope.QualifiedName()+"`")
+	if from, to := in.Program.Locate(w.Start()), in.Program.Locate(use); from.Path != to.Path || from.Start.Line != to.Start.Line {
+		subject += fmt.Sprintf(" (`%s:%d`)", path.Base(from.Path), from.Start.Line)
 	}
-	return fmt.Sprintf("%s (`%s:%d`)", flow.Sentence(w.What), path.Base(from.Path), from.Start.Line)
+	if clause != "" {
+		subject += ", wh" + clause + ","
+	}
+	return flow.Sentence(subject)
 }
 
 // Where names the function that holds v, after a space. It is empty at module level.
@@ -69,19 +75,34 @@ var restoreName = regexp.MustCompile(`(?i)restore|resume|rehydrate|thaw|(load|fr
 // the outermost one. It is empty when the data is not passed in.
 func Feeder(w *flow.Witness) string {
 	var chosen *flow.Hop
-	hops := w.Hops()
-	for i, hop := range slices.Backward(hops) {
-		if hop.Kind == flow.Returned && chosen != nil {
-			break
-		}
-		if hop.Kind == flow.Passed && hop.Call.Func != nil && (chosen == nil || !restoreName.MatchString(chosen.Call.Func.Name) || restoreName.MatchString(hop.Call.Func.Name)) {
-			chosen = &hops[i]
+	for _, hop := range Handovers(w) {
+		if chosen == nil || !restoreName.MatchString(chosen.Call.Func.Name) || restoreName.MatchString(hop.Call.Func.Name) {
+			chosen = &hop
 		}
 	}
 	if chosen == nil || chosen.At.Scope.Kind == ir.Module {
 		return ""
 	}
 	return fmt.Sprintf("`%s` hands it to `%s`.", chosen.At.Scope.QualifiedName(), chosen.Call.Label())
+}
+
+// Handovers lists the calls through which a witness's data is passed down to its
+// use, innermost first. A helper that hands the data back is not among them.
+func Handovers(w *flow.Witness) []flow.Hop {
+	var handovers []flow.Hop
+	var returned []*program.Call
+	for _, hop := range slices.Backward(w.Hops()) {
+		switch last := len(returned) - 1; {
+		case hop.Kind == flow.Returned:
+			returned = append(returned, hop.Call)
+		case hop.Kind != flow.Passed || hop.Call.Func == nil:
+		case last < 0:
+			handovers = append(handovers, hop)
+		case returned[last] == hop.Call:
+			returned = returned[:last]
+		}
+	}
+	return handovers
 }
 
 // Reasons joins what the guards say, for a message.

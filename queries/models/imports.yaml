@@ -61,7 +61,7 @@ passes:
     from: arg(0, spec)
   - call: importlib.{import_module, util.find_spec}
     from: arg(0, name)
-  - call: importlib.resources.{files, path}, pkg_resources.resource_filename
+  - call: importlib.resources.path, pkg_resources.resource_filename
     kind: joins
     from: args(0)
   - call: importlib.resources.{open, read}_{binary, text}, pkgutil.get_data, pkg_resources.resource_{string, stream}
@@ -75,6 +75,11 @@ passes:
     from: args(0)
 
 sources:
+  - call: importlib.resources.files
+    origin: file
+    what: a file shipped with a package
+    yields: path
+    highest: note
   - registered-by: hydra.main
     origin: parameter
     what: the program's Hydra configuration

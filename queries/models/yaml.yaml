@@ -13,7 +13,7 @@ sinks:
     package: pyyaml
     modes: &loader
       - argument: arg(1, Loader)
-        safe: yaml.{C,}{Safe, Base}Loader, yaml.{C,}FullLoader since 5.4
+        safe: yaml.{C,}{Safe, Base}Loader, yaml.constructor.{Safe, Base}Constructor, yaml.{C,}FullLoader since 5.4
         default: yaml.Loader, yaml.FullLoader since 5.1
     safe-name: safe_load
     fix: &fix Use `yaml.safe_load`, which builds only plain data.

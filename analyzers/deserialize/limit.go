@@ -1,0 +1,66 @@
+package deserialize
+
+import (
+	"slices"
+
+	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/flow"
+	"github.com/thawcheck/thawcheck/internal/ir"
+)
+
+// limit is the most that one path deserves, and a sentence on why where nothing else says it.
+type limit struct {
+	level finding.Level
+	why   string
+}
+
+func (l *load) limitOf(w *flow.Witness, trace *flow.Trace) limit {
+	switch {
+	case w.Guard != nil && w.Guard.Kind == finding.AllowList:
+		return limit{}
+	case w.Guard != nil || w.Shipped:
+		return limit{level: finding.Note}
+	case !w.Origin.Untrusted() && l.isJustWritten(w, trace):
+		return limit{finding.Note, "The same function has just written it."}
+	case w.Source != nil && w.Source.Highest != 0:
+		return limit{level: w.Source.Highest}
+	case !w.Sure():
+		return limit{level: finding.Warning}
+	case w.Origin == finding.Network && isLocalSocket(l.in, socketOf(w)):
+		return limit{finding.Warning, localSocket}
+	}
+	return limit{level: finding.Error}
+}
+
+// isJustWritten reports whether the function that reads a file has always written its own data to the same path first.
+func (l *load) isJustWritten(file *flow.Witness, trace *flow.Trace) bool {
+	reader := l.site.At
+	if file.Origin == finding.File {
+		reader = file.Start()
+	}
+	if reader.Op != ir.OpCall {
+		return false
+	}
+	return slices.ContainsFunc(trace.Witnesses, func(w *flow.Witness) bool {
+		return w.Origin.Harmless() && slices.ContainsFunc(w.Hops(), func(hop flow.Hop) bool {
+			return hop.Kind == flow.Written && ir.Dominates(hop.At, reader) && namesSameFile(hop.At, reader)
+		})
+	})
+}
+
+func namesSameFile(writer, reader *ir.Value) bool {
+	operands := func(call *ir.Value) (texts []string) {
+		for _, arg := range call.Args {
+			texts = append(texts, arg.Value.Text())
+		}
+		if call.X.Op == ir.OpAttr { // as in path.read_bytes()
+			texts = append(texts, call.X.X.Text())
+		}
+		return texts
+	}
+	read := operands(reader)
+	if len(read) > 1 && reader.X.Op == ir.OpAttr && reader.X.Name == "open" && reader.Args[0].Value.Const == ir.String {
+		read = read[len(read)-1:] // as in path.open("rb")
+	}
+	return len(read) > 0 && slices.Contains(operands(writer), read[0])
+}
