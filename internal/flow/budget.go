@@ -22,13 +22,13 @@ const (
 )
 
 var (
-	mainSteps  = [accounts]int{overall: 4000, paths: 900, names: 200, guesses: 200, effects: 400}
+	mainSteps  = [accounts]int{overall: 3000, paths: 800, names: 200, guesses: 200, effects: 400}
 	shortSteps = [accounts]int{overall: 900, paths: 200, names: 40, guesses: 60, effects: 60}
 	sideSteps  = [accounts]int{overall: 400, paths: 40, names: 0, guesses: 40, effects: 60} // for a setting or a guard
 )
 
 const (
-	stepsOnceUnsafe = 400 // what is left to look for more sources once one is found
+	stepsOnceUnsafe = 300 // what is left to look for more sources once one is found
 	functionSteps   = 8   // the price of reading one more function
 	narrowQueue     = 3
 	maxNesting      = 3

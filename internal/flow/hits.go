@@ -70,7 +70,7 @@ func (s *search) record(n *node, w *Witness) {
 		s.hits = append(s.hits, w)
 	}
 	if w.Origin.Untrusted() && w.Sure() && w.Guard == nil {
-		s.left[overall] = min(s.left[overall], stepsOnceUnsafe)
+		s.left[overall], s.thrifty = min(s.left[overall], stepsOnceUnsafe), true
 	}
 }
 

@@ -36,7 +36,7 @@ func (s *search) anyCaller(n *node) {
 	param := n.value.Param
 	called := false
 	// A helper with hundreds of callers is not worth reading them all for a side question.
-	price := s.prog.CallerSites(param.Func) * functionSteps / 2
+	price := s.prog.CallerSites(param.Func) * functionSteps
 	if own := accountOf(n); price > s.left[own] && (own != overall || s.thrifty) {
 		s.hit(n, finding.Unknown, beyondLimit)
 		return

@@ -121,7 +121,7 @@ func (p *Program) Members(t *Thing, name string) []*ir.Var {
 		}
 	}
 	add(p.Member(t.Scope, name))
-	for _, descendant := range p.subclassesOf(t) {
+	for _, descendant := range p.overriders(t, name) {
 		add(p.Member(descendant, name))
 	}
 	if t.Site == nil && len(members) > 0 && p.isProtocol(t.Scope) {

@@ -34,9 +34,9 @@ func (p *Program) CallerSites(fn *ir.Scope) int {
 	}
 	switch {
 	case fn.Name == "__init__" && fn.Parent.Kind == ir.Class:
-		sites = p.CallerSites(fn.Parent)
+		sites = p.CallerSites(fn.Parent) + 3*len(p.heirs(fn.Parent.Name)) // each is read, constructed and calls super
 	case fn.Parent.Kind == ir.Class:
-		sites = len(p.attributeOccurrences(fn.Name, p.Family(p.AnySelf(fn))))
+		sites = len(p.attributeOccurrences(fn.Name, p.familyNames(fn.Parent)))
 	case fn.Parent.Kind == ir.Module && fn.Parent.Body().Vars[fn.Name] != nil:
 		for _, at := range p.possibleReferences(fn.Parent.Body().Vars[fn.Name]) {
 			if at.mayBeCalled() {
@@ -103,7 +103,7 @@ func (s *spreader) startDefinition(scope *ir.Scope) {
 			s.move(carrier{thing: unbound}, member.Reads...)
 		}
 		s.startComputed(scope)
-		s.startMethod(scope, s.attributeOccurrences(scope.Name, s.Family(s.AnySelf(scope))))
+		s.startMethod(scope, s.attributeOccurrences(scope.Name, s.familyNames(scope.Parent)))
 	}
 }
 

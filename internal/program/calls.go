@@ -221,7 +221,7 @@ func (p *Program) dispatch(key callKey, args func() []Argument) []*Call {
 		}
 	case Class:
 		calls := []*Call{p.intern(key, args)}
-		for _, descendant := range p.subclassesOf(t) {
+		for _, descendant := range p.overriders(t, "__init__") {
 			if p.Method(descendant, "__init__") != calls[0].Func {
 				key.thing = p.narrowed(t, descendant)
 				calls = append(calls, p.intern(key, args))

@@ -11,9 +11,6 @@ type class struct {
 	ancestors     []*ir.Scope // in lookup order, from the class itself
 	libraries     []string    // the library classes that it derives from
 	pending       []*Thing    // the bases that are yet to be inherited from
-	descendants   []*ir.Scope
-	descended     bool
-	family        []*ir.Scope
 	fields        map[string][]*ir.Value
 	outsideStores map[string][]*ir.Value
 }
@@ -94,44 +91,6 @@ func (p *Program) Ancestors(scope *ir.Scope) []*ir.Scope { return p.class(scope)
 // LibraryBases lists the library classes that a class derives from.
 func (p *Program) LibraryBases(scope *ir.Scope) []string { return p.class(scope).libraries }
 
-// Descendants lists the classes that derive from a class, at any distance.
-func (p *Program) Descendants(scope *ir.Scope) []*ir.Scope {
-	c := p.class(scope)
-	if c.descended {
-		return c.descendants
-	}
-	c.descended = true
-	family := []*ir.Scope{scope}
-	for i := 0; i < len(family) && len(family) < maxFamily; i++ {
-		for _, child := range p.classesDerivedFrom(family[i].Name) {
-			if slices.Contains(p.Ancestors(child), scope) && !slices.Contains(family, child) {
-				family = append(family, child)
-			}
-		}
-	}
-	c.descendants = family[1:]
-	return c.descendants
-}
-
-// classesDerivedFrom lists the classes that have word, or an alias of it, among their bases.
-func (p *Program) classesDerivedFrom(word string) []*ir.Scope {
-	var found []*ir.Scope
-	for _, file := range p.Project.Mentioning(word) {
-		all := p.occurrences(file, word)
-		for _, at := range all {
-			all = append(slices.Clip(all), p.occurrences(file, at.alias())...)
-		}
-		for _, at := range all {
-			if name, ok := at.classHeader(); ok {
-				if child := definedAt(p.Lowered(file), name); child != nil && child.Kind == ir.Class && !slices.Contains(found, child) {
-					found = append(found, child)
-				}
-			}
-		}
-	}
-	return found
-}
-
 // definedAt gives the function or class whose name stands at offset.
 func definedAt(file *ir.File, offset int) *ir.Scope {
 	if scope := file.ScopeAt(offset); scope.Kind != ir.Module && int(scope.NameStart) == offset {
@@ -141,34 +100,6 @@ func definedAt(file *ir.File, offset int) *ir.Scope {
 		return bind.X.Def
 	}
 	return nil
-}
-
-// Family lists the classes whose code can run on t, an Instance or a Class.
-func (p *Program) Family(t *Thing) []*ir.Scope {
-	c := p.class(t.Scope)
-	if t.Site != nil {
-		return c.ancestors
-	}
-	if c.family == nil {
-		family := slices.Clip(c.ancestors)
-		for _, descendant := range p.Descendants(t.Scope) {
-			for _, relative := range p.Ancestors(descendant) {
-				if !slices.Contains(family, relative) {
-					family = append(family, relative)
-				}
-			}
-		}
-		c.family = family
-	}
-	return c.family
-}
-
-// subclassesOf lists the other classes that t may really be.
-func (p *Program) subclassesOf(t *Thing) []*ir.Scope {
-	if t.Site != nil {
-		return nil
-	}
-	return p.Descendants(t.Scope)
 }
 
 // Member finds the class-level variable, or method, that name means in a class.

@@ -95,7 +95,7 @@ func (p *Program) Fields(t *Thing, name string) []*ir.Value {
 
 func (p *Program) familyFields(t *Thing, name string, storesOnly bool) []*ir.Value {
 	var all []*ir.Value
-	for _, scope := range p.Family(t) {
+	for _, scope := range p.family(t, name) {
 		all = append(all, p.ownFields(scope, name, storesOnly)...)
 	}
 	return all
@@ -158,7 +158,7 @@ func (p *Program) OutsideStores(t *Thing, name string) []*ir.Value {
 	if ok {
 		return stores
 	}
-	for _, at := range p.attributeOccurrences(name, p.Ancestors(t.Scope)[:1]) {
+	for _, at := range p.attributeOccurrences(name, []string{t.Scope.Name}) {
 		if qualifier, _ := at.qualifier(); qualifier == "self" || !at.assigned() {
 			continue
 		}
@@ -184,13 +184,13 @@ const commonFiles = 16
 
 // attributeOccurrences lists each `.name` that may belong to one of the classes.
 // A common name counts only in files that name one of them.
-func (p *Program) attributeOccurrences(name string, classes []*ir.Scope) []occurrence {
+func (p *Program) attributeOccurrences(name string, classes []string) []occurrence {
 	var found []occurrence
 	files := p.Project.Holding(name)
 	if len(files) > commonFiles {
 		files = nil
 		for _, class := range classes {
-			files = append(files, slices.DeleteFunc(slices.Clone(p.Project.Holding(class.Name)), func(f *source.File) bool { return !f.Holds(name) })...)
+			files = append(files, slices.DeleteFunc(slices.Clone(p.Project.Holding(class)), func(f *source.File) bool { return !f.Holds(name) })...)
 		}
 		slices.SortFunc(files, func(a, b *source.File) int { return strings.Compare(a.Path, b.Path) })
 		files = slices.Compact(files)

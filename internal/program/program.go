@@ -48,6 +48,7 @@ type memos struct {
 	callerSites  map[*ir.Scope]int
 	possible     map[*ir.Var][]occurrence
 	plainImports map[wordKey]bool
+	inheritors   map[string][]occurrence
 	named        map[string][]*ir.Scope
 	folded       map[*ir.Value]*Thing
 	live         map[*ir.Region]bool
@@ -96,6 +97,7 @@ func (p *Program) Forget() {
 		callerSites:  map[*ir.Scope]int{},
 		possible:     map[*ir.Var][]occurrence{},
 		plainImports: map[wordKey]bool{},
+		inheritors:   map[string][]occurrence{},
 		named:        map[string][]*ir.Scope{},
 		folded:       map[*ir.Value]*Thing{},
 		live:         map[*ir.Region]bool{},

@@ -200,7 +200,7 @@ func (p *Program) methodsStarting(t *Thing, prefix string) Things {
 		return nil
 	}
 	var things Things
-	for _, class := range p.Family(t) {
+	for _, class := range slices.Concat(p.Ancestors(t.Scope), p.Descendants(t.Scope)) {
 		for _, method := range class.Children {
 			if method.Kind == ir.Function && strings.HasPrefix(method.Name, prefix) {
 				things = p.union(things, p.bound(method, p.narrowed(t, class)))

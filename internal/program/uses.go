@@ -115,12 +115,8 @@ func (p *Program) anchors(parts []string) []string {
 		return parts[:1]
 	}
 	words := []string{parts[len(parts)-2]}
-	for i := 0; i < len(words) && len(words) < maxFamily; i++ {
-		for _, child := range p.classesDerivedFrom(words[i]) {
-			if !slices.Contains(words, child.Name) {
-				words = append(words, child.Name)
-			}
-		}
+	for _, heir := range p.heirs(words[0]) {
+		words = append(words, heir.text())
 	}
 	return words
 }

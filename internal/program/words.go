@@ -107,6 +107,20 @@ func (o occurrence) defined() bool {
 	return keyword == "def" || keyword == "class"
 }
 
+func (o occurrence) text() string { return o.file.Text[o.offset:o.end] }
+
+// declares reports whether the word may be given a meaning in a class body.
+func (o occurrence) declares() bool {
+	return o.defined() || strings.TrimSpace(o.lineBefore()) == "" && (o.assigned() || strings.HasPrefix(o.after(), ":"))
+}
+
+// mayChange reports whether the word is an attribute that may be assigned, or have something put into it.
+func (o occurrence) mayChange() bool {
+	members, end := o.chain()
+	_, dotted := o.qualifier()
+	return dotted && (end.assigned() || len(members) > 0 || strings.HasPrefix(o.after(), "("))
+}
+
 // alias gives the a of `word as a`.
 func (o occurrence) alias() string {
 	if after := o.after(); firstWord(after) == "as" {
@@ -159,7 +173,7 @@ func (o occurrence) mayBeCalled() bool {
 		return true
 	}
 	if members, _ := o.chain(); len(members) > 0 && members[0] != "" {
-		return !isTypeName(o.file.Text[o.offset:o.end])
+		return !isTypeName(o.text())
 	}
 	_, isBase := o.classHeader()
 	subscripted, _ := strings.CutSuffix(before, "[")
