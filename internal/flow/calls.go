@@ -40,6 +40,10 @@ func (s *search) callHint(call *program.Call) *model.Hint {
 	if call.Self != nil {
 		return s.prog.Models.CallHint(call.Self.Scope.Name, callee.Name)
 	}
+	// The `self.client` of a RedisCache is a Redis client.
+	if class := call.Site.Scope.Parent; class != nil && class.Kind == ir.Class && call.Receiver.Op == ir.OpAttr {
+		return s.prog.Models.FieldHint(class.Name, call.Receiver.Name, callee.Name)
+	}
 	return nil
 }
 
@@ -47,11 +51,7 @@ func (s *search) result(n *node, call *program.Call) {
 	switch {
 	case s.callSource(n, call) || s.reflected(n, call):
 	case call.Facts != nil && call.Facts.Sanitizes:
-		if n.want == identity {
-			s.hit(n, finding.Unknown, "a computed value")
-		} else {
-			s.hit(n, finding.Constant, "the result of "+quote(call.Label()))
-		}
+		s.sanitized(n, call)
 	case isModelled(call) && !borrowsModel(call):
 		for _, pass := range call.Passes() {
 			if program.ToResult(pass) {
@@ -64,6 +64,20 @@ func (s *search) result(n *node, call *program.Call) {
 		s.returns(n, call)
 	default:
 		s.unmodelled(n, call)
+	}
+}
+
+// sanitized ends the trace at a call whose result carries no origin.
+func (s *search) sanitized(n *node, call *program.Call) {
+	switch {
+	case n.want == identity:
+		s.hit(n, finding.Unknown, "a computed value")
+	case n.want == data && n.path != nil && n.path.step == program.AnyItem: // a new queue says nothing of its items
+	default:
+		s.hit(n, finding.Constant, "the result of "+quote(call.Label()))
+		if _, numbered := n.path.index(); numbered && n.want == content {
+			s.siblingHandles(n)
+		}
 	}
 }
 

@@ -124,7 +124,10 @@ func (s *search) display(n *node) {
 	case n.path.inside() && n.path.step.IsField():
 		s.supplies(n.again().derived(), s.prog.Items(v, n.frame, program.AnyItem), Hop{})
 	case n.path.inside():
-		s.supplies(n.again().at(n.path.rest), s.prog.Items(v, n.frame, n.path.step), Hop{})
+		items := s.prog.Items(v, n.frame, n.path.step)
+		if len(items) != 1 || !s.copiedEntry(n, v.Args[0].Key, items[0].Value) {
+			s.supplies(n.again().at(n.path.rest), items, Hop{})
+		}
 	case n.want == identity:
 		s.collect(s.prog.Types(v, n.frame))
 	default:

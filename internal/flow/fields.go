@@ -97,17 +97,32 @@ func (s *search) anyObject(n *node, t *program.Thing) bool {
 	if s.librarySource(n, s.prog.Attribute(t, name)) || s.fields(n, t, true) && !slices.Contains(s.prog.DeclaredFields(t.Scope), name) {
 		return true
 	}
-	given := false
-	if slices.Contains(s.prog.DeclaredFields(t.Scope), name) {
-		for _, call := range s.prog.Callers(t.Scope) {
-			caller := n.again()
-			caller.context = context{frame: call.Caller, anchor: call.Site}
-			s.declaredField(caller, call)
+	member := s.prog.Member(t.Scope, name)
+	declared := slices.Contains(s.prog.DeclaredFields(t.Scope), name)
+	return declared && s.givenField(n, t.Scope, member) || member != nil && member.Binds[0].Y == nil
+}
+
+// givenField follows a declared field to each place where an object of the class
+// is made or arrives. It reports whether there is one.
+func (s *search) givenField(n *node, class *ir.Scope, member *ir.Var) (given bool) {
+	if member != nil {
+		for _, source := range s.prog.AnnotationSources(member.Binds[0].Y) {
+			s.source(n.to(member.Binds[0]).anywhere(), source)
 			given = true
 		}
 	}
-	member := s.prog.Member(t.Scope, name)
-	return given || member != nil && member.Binds[0].Y == nil
+	for _, call := range s.prog.Callers(class) {
+		caller := n.again()
+		caller.context = context{frame: call.Caller, anchor: call.Site}
+		s.declaredField(caller, call)
+		given = true
+	}
+	if n.want != identity && accountOf(n) != guesses {
+		for _, arrival := range s.prog.Arrivals(class) {
+			s.follow(n.to(arrival).anywhere().guessed(fairGuess))
+		}
+	}
+	return given
 }
 
 // anyOfType follows a field of a value of which only the class is known.
@@ -141,7 +156,9 @@ func (s *search) constructed(n *node, call *program.Call) {
 		} else {
 			s.classDefaults(n, call.Self)
 		}
-		if !declared && s.prog.Member(call.Class, name) == nil && len(s.prog.Fields(call.Self, name)) == 0 {
+		// A field that the class only reads is set by a library's base class.
+		assigned := slices.ContainsFunc(s.prog.Fields(call.Self, name), func(place *ir.Value) bool { return program.StoreTo(place) != nil })
+		if !declared && !assigned && s.prog.Member(call.Class, name) == nil {
 			s.unmodelled(n, call)
 		}
 	case n.path.inside() && !n.path.step.IsAny() && call.Func == nil:

@@ -147,6 +147,15 @@ func (s *search) shippedFile(n *node) {
 	}
 }
 
+// siblingHandles follows the writes through each part of a new temporary file's (descriptor, name).
+func (s *search) siblingHandles(n *node) {
+	for _, part := range n.value.Users {
+		if part.Op == ir.OpUnpack {
+			s.follow(n.to(part).at(n.path.rest).writing())
+		}
+	}
+}
+
 // pathUse follows a path forward into a longer path, a command or a field.
 func (s *search) pathUse(n *node, user *ir.Value) {
 	switch user.Op {

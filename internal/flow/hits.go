@@ -16,7 +16,7 @@ type hitKey struct {
 	origin                    finding.Origin
 	picks                     Picks
 	doubtful, guarded, hinted bool
-	shipped                   bool
+	shipped, wild             bool
 }
 
 // maxSources is how many witnesses are told apart by their place. After that, only a new kind is kept.
@@ -60,10 +60,10 @@ func (s *search) record(n *node, w *Witness) {
 		return
 	}
 	w.tracer, w.node, w.Guard, w.Picks = s.Tracer, n, n.guard, n.picks
-	w.Doubtful = w.Doubtful || n.doubtful || n.guesses > sureGuesses
-	key := hitKey{cmp.Or(w.start, n.value), w.Origin, w.Picks, w.Doubtful, w.Guard != nil, w.Hint != "", w.Shipped}
+	w.Doubtful = w.Doubtful || n.doubtful || w.Origin.Untrusted() && w.farFetched()
+	key := hitKey{cmp.Or(w.start, n.value), w.Origin, w.Picks, w.Doubtful, w.Guard != nil, w.Hint != "", w.Shipped, false}
 	if !w.Origin.Untrusted() && w.Origin != finding.SelfProduced || len(s.hits) >= maxSources {
-		key.at = nil
+		key.at, key.wild = nil, n.guesses >= wildGuess
 	}
 	if !s.found[key] {
 		s.found[key] = true
@@ -72,6 +72,17 @@ func (s *search) record(n *node, w *Witness) {
 	if w.Origin.Untrusted() && w.Sure() && w.Guard == nil {
 		s.left[overall], s.thrifty = min(s.left[overall], stepsOnceUnsafe), true
 	}
+}
+
+// maxWildHops is the longest path that is still sure with a wild guess in it. On
+// longer ones, the guess has mostly mixed up the parts of a large object.
+const maxWildHops = 16
+
+// farFetched reports whether the path rests on too many guesses, or on a poor one.
+func (w *Witness) farFetched() bool {
+	n := w.node
+	return n.guesses > sureGuesses || n.guesses >= wildGuess && n.cost > maxWildHops ||
+		n.guesses > 0 && slices.ContainsFunc(w.Hops(), func(hop Hop) bool { return hop.Call != nil && hop.Call.Loose })
 }
 
 func (s *search) collect(things program.Things) {
@@ -105,6 +116,7 @@ func (s *search) trace() *Trace {
 			cmp.Compare(rank(a.Sure()), rank(b.Sure())),
 			cmp.Compare(rank(!a.Shipped), rank(!b.Shipped)),
 			cmp.Compare(a.Picks, b.Picks),
+			cmp.Compare(rank(a.node.guesses < wildGuess), rank(b.node.guesses < wildGuess)),
 			cmp.Compare(a.node.cost, b.node.cost),
 			cmp.Compare(a.node.guesses, b.node.guesses),
 		)

@@ -10,7 +10,7 @@ import (
 
 func (s *search) parameter(n *node) {
 	param := n.value.Param
-	if sources := s.prog.AnnotationSources(param); len(sources) > 0 && n.frame == nil {
+	if sources := s.prog.AnnotationSources(param.Annotation); len(sources) > 0 && n.frame == nil {
 		s.source(n, sources[0])
 		return
 	}
@@ -93,6 +93,11 @@ func (s *search) uncalled(n *node) {
 	s.follow(n.to(param.Default).anywhere())
 	if !program.IsSelf(param) {
 		s.anyOfType(n)
+	}
+	if !s.thrifty && accountOf(n) != guesses && n.picks == 0 && len(s.prog.Entrances(param.Func)) == 0 {
+		for _, call := range s.prog.LooseCallers(param.Func) {
+			s.ascend(n, call)
+		}
 	}
 	// A setting that no caller gives has its default.
 	if n.want != identity || param.Default == nil && param.Kind < ir.VarArgs {

@@ -73,5 +73,13 @@ func (p *path) field() (string, bool) {
 	return p.step.Name(), true
 }
 
+// index gives the position that the path starts with, if it names one.
+func (p *path) index() (int, bool) {
+	if p == nil {
+		return 0, false
+	}
+	return p.step.Index()
+}
+
 // inside reports whether the path starts with a field or an item.
 func (p *path) inside() bool { return p != nil && !p.step.IsFile() }

@@ -29,7 +29,7 @@ func (s *search) variable(n *node) {
 	for _, other := range v.Var.Reads {
 		switch {
 		case other == v || !s.mayWrite(n, other):
-		case other.Scope == v.Scope && !ir.MayPrecede(other, n.anchor) || !sameObject(v, other):
+		case other.Scope == v.Scope && !ir.MayPrecede(other, n.anchor) && !s.runsAlongside(n) || !sameObject(v, other):
 		case last != nil && other != last && other.Scope == v.Scope && !ir.MayPrecede(last, other):
 		default:
 			s.follow(n.to(other).writing())

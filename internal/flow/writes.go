@@ -41,7 +41,7 @@ func (s *search) mayWrite(n *node, place *ir.Value) bool {
 		case ir.OpCompare, ir.OpReturn, ir.OpUnary:
 			return false
 		}
-		return n.want == content
+		return n.want == content || mayShare(user) && (n.path == nil || n.path.step.IsAny())
 	})
 }
 
@@ -71,6 +71,8 @@ func (s *search) writesThrough(n *node) {
 		default:
 			if n.want == content {
 				s.pathUse(n, user)
+			} else {
+				s.sharedUse(n, user)
 			}
 		}
 	}
@@ -101,6 +103,7 @@ func (s *search) writesToPart(n *node, part *ir.Value) {
 	rest, ok := n.path.strip(s.prog.StepOf(part, n.frame))
 	switch {
 	case !ok || n.want == content && !n.path.inside():
+	case store != nil && part.Op == ir.OpIndex && s.copiedEntry(n, part.Y, store.Y):
 	case store != nil:
 		s.follow(n.to(store.Y).at(rest).by(Hop{Kind: Stored, At: store, Name: program.Describe(part)}))
 	default:
@@ -123,7 +126,7 @@ func (s *search) writesByCall(n *node, site *ir.Value) {
 			s.modelledWrites(n, call)
 		case call.Func != nil:
 			s.calleeWrites(n, call)
-		case n.want == data && n.path == nil && call.Receiver != n.value && slices.ContainsFunc(s.prog.Types(n.value, n.frame), isBuffer):
+		case call.Receiver != n.value && s.isBuffer(n):
 			s.hit(n.to(site), finding.Unknown, "whatever "+quote(call.Label())+" writes into it")
 		}
 		if n.want == content {
@@ -148,6 +151,8 @@ func (s *search) modelledWrites(n *node, call *program.Call) {
 		case program.ToResult(pass):
 			if n.want == content {
 				s.pathGiven(n, call, pass)
+			} else if pass.Kind == model.Keeps && s.prog.Selects(call, pass.From[0], n.value) && s.isBuffer(n) {
+				s.follow(n.to(call.Site).writing()) // a view
 			}
 		case pass.ToFile == toFile && s.prog.Selects(call, pass.To, n.value):
 			written := n.to(call.Site)

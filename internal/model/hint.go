@@ -55,6 +55,16 @@ func (s *Set) CallHint(receiver, method string) *Hint {
 	}
 }
 
+// FieldHint judges a method call on a field by the field's name together with a word of its class's.
+func (s *Set) FieldHint(class, field, method string) *Hint {
+	for word := range strings.SplitSeq(snakeCase(class), "_") {
+		if h := s.CallHint(word+"_"+snakeCase(field), method); h != nil {
+			return h
+		}
+	}
+	return nil
+}
+
 // snakeCase turns "_LLMClient" into "llm_client".
 func snakeCase(identifier string) string {
 	letters := []rune(strings.Trim(identifier, "_"))

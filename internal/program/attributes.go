@@ -107,6 +107,21 @@ func (p *Program) objectAttribute(t *Thing, name string, reach int) Things {
 	}
 	if len(stores) == 0 && p.Member(t.Scope, name) == nil {
 		things = p.union(things, p.inheritedFromLibrary(t.Scope, t, name))
+		things = p.union(things, p.delegated(t, name, reach))
+	}
+	return things
+}
+
+// delegated gives an attribute of a proxy, whose __getattr__ hands the name on to another object.
+func (p *Program) delegated(t *Thing, name string, reach int) (things Things) {
+	method := p.Method(t.Scope, "__getattr__")
+	if method == nil || t.Kind != Instance {
+		return nil
+	}
+	for _, site := range method.Body().Values {
+		if site.Op == ir.OpCall && site.X.Op == ir.OpGlobal && site.X.Name == "getattr" && len(site.Args) > 1 {
+			things = p.union(things, p.attributes(p.eval(site.Args[0].Value, nil, reach), name, reach))
+		}
 	}
 	return things
 }

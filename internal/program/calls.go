@@ -27,6 +27,7 @@ type Call struct {
 
 	Via   *model.Callback // set when Site's own callee is what runs it
 	Guess bool            // it was matched by its name alone
+	Loose bool            // and that name could well mean something else
 
 	key     callKey
 	closure *Call

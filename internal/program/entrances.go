@@ -123,10 +123,10 @@ func (e Entrance) Registration() *ir.Value {
 	return e.Handoff.Call.Site.X
 }
 
-// AnnotationSources lists the sources that a parameter's annotation makes it.
-func (p *Program) AnnotationSources(param *ir.Param) []*model.Source {
+// AnnotationSources lists the sources that an annotation makes of a parameter or field. It may be nil.
+func (p *Program) AnnotationSources(annotation *ir.Value) []*model.Source {
 	var sources []*model.Source
-	declared := p.declared(param.Annotation)
+	declared := p.declared(annotation)
 	for _, t := range p.union(declared, p.inside(slices.DeleteFunc(slices.Clone(declared), func(t *Thing) bool { return t.Kind != Sequence }), Element, 0)) {
 		var names []string
 		switch t.Kind {

@@ -46,6 +46,8 @@ type memos struct {
 	sighted      map[string]map[*source.File][]occurrence
 	spreads      map[spreadKey]*Spread
 	callerSites  map[*ir.Scope]int
+	loose        map[*ir.Scope][]*Call
+	arrivals     map[*ir.Scope][]*ir.Value
 	possible     map[*ir.Var][]occurrence
 	plainImports map[wordKey]bool
 	inheritors   map[string][]occurrence
@@ -95,6 +97,8 @@ func (p *Program) Forget() {
 		sighted:      map[string]map[*source.File][]occurrence{},
 		spreads:      map[spreadKey]*Spread{},
 		callerSites:  map[*ir.Scope]int{},
+		loose:        map[*ir.Scope][]*Call{},
+		arrivals:     map[*ir.Scope][]*ir.Value{},
 		possible:     map[*ir.Var][]occurrence{},
 		plainImports: map[wordKey]bool{},
 		inheritors:   map[string][]occurrence{},

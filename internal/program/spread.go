@@ -270,8 +270,19 @@ func (s *spreader) throughModel(c carrier, call *Call) {
 			if ToResult(pass) {
 				s.move(moved, call.Site)
 			} else if pass.To.Role == model.Receiver && call.Receiver != nil {
-				s.move(moved, s.Aliases(call.Receiver)...)
+				s.putInto(moved, call.Receiver)
 			}
 		}
 	}
+}
+
+// putInto follows a container that now holds the function, or the table that it is an entry of.
+func (s *spreader) putInto(c carrier, container *ir.Value) {
+	switch {
+	case container.Op == ir.OpIndex:
+		c, container = c.box(1), container.X
+	case container.Op == ir.OpCall && container.X.Op == ir.OpAttr && container.X.Name == "setdefault":
+		c, container = c.box(1), container.X.X
+	}
+	s.move(c, s.Aliases(container)...)
 }

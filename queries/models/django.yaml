@@ -48,6 +48,14 @@ sources:
     origin: network
     what: *request
     endpoint: true
+  - attribute: rest_framework.serializers.*Serializer.{validated_data, initial_data}
+    origin: network
+    what: *request
+  - function: rest_framework.serializers.*Serializer.{create, update, validate, validate_*, to_internal_value},
+      rest_framework.{serializers, fields}.*Field.to_internal_value
+    parameters: arg(validated_data), arg(value), arg(attrs), arg(data)
+    origin: network
+    what: *request
   - function: channels.**.*Consumer.{receive, receive_json, websocket_receive}
     origin: network
     what: a WebSocket message

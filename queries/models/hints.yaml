@@ -16,6 +16,9 @@ hints:
       upload_file, cookie{, s}"
     origin: network
     what: data from the network
+  - name: proto, protobuf, pb
+    origin: network
+    what: a protobuf message
   - name: downloaded_{file, path, model, data, bytes}
     origin: download
     what: a download
@@ -51,7 +54,7 @@ hints:
     method: recv, recvfrom, recv_bytes, recv_string, recv_json, receive, receive_text, receive_json
     origin: network
     what: a message from a socket
-  - method: recv_multipart, receive_bytes, readexactly
+  - method: recv, recvfrom, recv_multipart, receive_bytes, readexactly
     origin: network
     what: a message from a socket
   - name: request, req
@@ -79,6 +82,14 @@ hints:
       similarity_search_with_score, download_as_bytes, download_blob
     origin: memory-store
     what: a stored value
+  - name: conn, connection, cur, cursor, db, database
+    method: cursor, execute
+    origin: memory-store
+    what: a row read from a database
+  - name: cache
+    method: get, aget, mget, get_many
+    origin: memory-store
+    what: a cached value
   - name: s3, {s3, minio, oss}_client, bucket
     method: get_object
     origin: memory-store

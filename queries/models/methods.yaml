@@ -136,6 +136,10 @@ callbacks:
     function: arg(1, func)
     forwards: args(2)
     to: result
+  # Tables and data sets run a function on each row.
+  - call: ?.{apply, map, map_batches, flat_map}
+    function: arg(0, function)
+    gives: receiver
   - call: ?.submit
     function: arg(0)
     forwards: args(1)
@@ -155,6 +159,10 @@ checks:
   schema: ?.{model_validate, model_validate_json, parse_obj, parse_raw, validate_python, validate_json}
 
 sources:
+  - call: ?.{recv_into, recvfrom_into}
+    origin: network
+    what: data read from a socket
+    into: arg(0, buffer)
   # Whatever object offers these decorators, the function serves its clients.
   - registered-by: ?.{route, post, websocket, api_route}
     skip: Depends, Security, Request, WebSocket, Response, BackgroundTasks

@@ -30,6 +30,9 @@ sources:
   - annotation: sqlite3.Row, asyncpg.Record, sqlalchemy.**.{Row, RowMapping}
     origin: memory-store
     what: *row
+  - annotation: sqlalchemy.**.Mapped
+    origin: memory-store
+    what: a column read from a database
   - attribute: sqlalchemy.Model.query
     origin: memory-store
     what: *row

@@ -1,0 +1,60 @@
+package program
+
+import (
+	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/model"
+)
+
+// Arrivals lists the values that are objects of a class and that no call of the
+// class makes: a handler's parameters, and the results of the class's validators.
+func (p *Program) Arrivals(class *ir.Scope) []*ir.Value {
+	found, ok := p.arrivals[class]
+	if ok {
+		return found
+	}
+	for _, file := range p.Project.Holding(class.Name) {
+		for _, at := range p.occurrences(file, class.Name) {
+			if v := p.arrivalAt(at); v != nil && len(found) < maxLoosePlaces {
+				if v.Op == ir.OpParam && p.mayBeOf(v, class) || v.Op == ir.OpCall && p.mayBeOf(v.X.X, class) {
+					found = append(found, v)
+				}
+			}
+		}
+	}
+	p.arrivals[class] = found
+	return found
+}
+
+func (p *Program) arrivalAt(at occurrence) *ir.Value {
+	if method, dotted := strings.CutPrefix(at.after(), "."); dotted {
+		if facts := p.Models.Method(firstWord(method)); facts != nil && facts.Check == model.Schema {
+			if v := p.valueAt(at); v != nil && len(v.Users) == 1 && v.Users[0].Op == ir.OpAttr {
+				return CallOf(v.Users[0])
+			}
+		}
+		return nil
+	}
+	// Only a decorated function is worth parsing: that is how nearly every handler is registered.
+	text := at.lookBack()
+	def := strings.LastIndex(text, "def ")
+	if def < 0 || strings.Contains(text[def:], ":\n") || !strings.Contains(text[strings.LastIndex(text[:def], "\n\n")+1:def], "@") {
+		return nil
+	}
+	fn := definedAt(p.Lowered(at.file), at.offset-len(text)+def+len("def "))
+	if fn == nil || fn.Kind != ir.Function {
+		return nil
+	}
+	for _, param := range fn.Body().Params {
+		if a := param.Annotation; a == nil || at.offset < int(a.Start) || at.offset >= int(a.End) {
+			continue
+		}
+		for _, entrance := range p.Entrances(fn) {
+			if entrance.Feeds(param) {
+				return param.Value
+			}
+		}
+	}
+	return nil
+}
