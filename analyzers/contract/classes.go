@@ -34,7 +34,7 @@ var savers = [][]string{
 func (p *pairing) classPairs(wanted func(writer, reader string) bool) {
 	for _, names := range savers {
 		for _, place := range p.loaders(names[0], names[1:]) {
-			if !p.Everything && !glance.ContainsAny(place.Function().Rest, `["`, `['`, ".items(", "load", "decode(", "decompress(", "unpackb(") {
+			if !p.Everything && !glance.ContainsAny(place.Function().Rest, "[", ".items", "load", "decode", "decompress", "unpackb") {
 				continue
 			}
 			reader := p.Program.Lowered(place.File).ScopeAt(place.Start)
@@ -64,6 +64,7 @@ func textOf(fn *ir.Scope) string { return fn.File.Text[fn.Start:fn.End] }
 
 // mayDisagree rules out the pairs whose texts use the same codecs and keys, and no list as a mapping.
 func mayDisagree(writer, reader string) bool {
+	writer, reader = glance.Tighten(writer), glance.Tighten(reader)
 	for _, codec := range slices.Concat(codecModules, []string{"json.", "yaml.", "base64"}) {
 		if strings.Contains(writer, codec) != strings.Contains(reader, codec) {
 			return true
@@ -75,7 +76,7 @@ func mayDisagree(writer, reader string) bool {
 		}
 	}
 	return strings.Contains(writer, "yaml.dump") ||
-		glance.ContainsAny(writer, ": [", "= [", "([", "return [", "list(", "sorted(") && glance.ContainsAny(reader, ".items(", ".values(", ".keys(", "][", "].get(", "**")
+		glance.ContainsAny(writer, ":[", "=[", "([", "return[", "list(", "sorted(") && glance.ContainsAny(reader, ".items(", ".values(", ".keys(", "][", "].get(", "**")
 }
 
 func (p *pairing) classPair(save, load *ir.Scope) {

@@ -165,8 +165,9 @@ func copyName(use glance.Place) string {
 
 // nameFor gives the variable, field or parameter that a literal is assigned to, directly or as a compiled pattern.
 func nameFor(literal glance.Place) string {
-	before := strings.TrimRight(literal.File.Text[max(0, literal.Start-2*maxMarker):literal.Start], "rbf \n(")
-	before = strings.TrimRight(strings.TrimSuffix(before, "re.compile"), " ")
+	before := strings.TrimRight(literal.File.Text[max(0, literal.Start-2*maxMarker):literal.Start], "rbf")
+	before = strings.TrimRight(glance.SkipBack(before), "( ")
+	before = glance.SkipBack(strings.TrimSuffix(before, "re.compile"))
 	before, assigned := strings.CutSuffix(before, "=")
 	if !assigned {
 		return ""

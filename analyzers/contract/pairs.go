@@ -47,11 +47,8 @@ func (a *audit) codecUses() []glance.Place {
 func (a *audit) members(modules ...string) []glance.Place {
 	var places []glance.Place
 	for _, module := range glance.Words(a.Project, modules...) {
-		if rest, dotted := strings.CutPrefix(module.After(), "."); dotted {
-			member := glance.Place{File: module.File, Start: module.End + 1, End: module.End + 1 + len(glance.FirstWord(rest))}
-			if strings.HasPrefix(rest[member.End-member.Start:], "(") {
-				places = append(places, member)
-			}
+		if member, ok := module.Member(); ok && member.Called() {
+			places = append(places, member)
 		}
 	}
 	return places

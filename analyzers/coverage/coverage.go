@@ -31,7 +31,7 @@ var Rules = []*finding.Rule{Unanalysed}
 var Analyzer = pass.NewAnalyzer("coverage", "code that was not analysed", run)
 
 func run(in *pass.Input) *finding.Evidence {
-	evidence := &finding.Evidence{Gaps: in.Gaps}
+	evidence := &finding.Evidence{}
 	report := func(gap finding.Gap, what string) {
 		evidence.Findings = append(evidence.Findings, finding.Finding{
 			Rule: Unanalysed, Location: gap.Location,

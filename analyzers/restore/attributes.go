@@ -29,13 +29,13 @@ func givesOwnKeys(v *ir.Value) bool {
 // attributeWrites lists the places that may set attributes whose names are not in the source.
 func (a *audit) attributeWrites() []glance.Place {
 	return slices.DeleteFunc(glance.Words(a.Project, "setattr", "__setattr__", "__dict__", "vars"), func(p glance.Place) bool {
-		after := p.After()
 		switch p.Word() {
 		case "__dict__":
-			return !strings.HasPrefix(after, ".update(") && !strings.HasPrefix(after, " = ") && !strings.HasPrefix(after, " |= ") &&
-				(!strings.HasPrefix(after, "[") || !strings.Contains(after, "] = "))
+			after := p.Tight()
+			return !strings.HasPrefix(after, ".update(") && !strings.HasPrefix(after, "=") && !strings.HasPrefix(after, "|=") &&
+				(!strings.HasPrefix(after, "[") || !strings.Contains(after, "]="))
 		case "vars":
-			return !strings.Contains(after, ").update(")
+			return !strings.Contains(p.Tight(), ").update(")
 		}
 		args := p.Arguments()
 		return len(args) < 3 || isPlainLiteral(args[1]) || !mayTakeKeys(p.Function().Before, glance.FirstWord(args[1]))
@@ -50,7 +50,7 @@ func mayTakeKeys(text, variable string) bool {
 			return !strings.HasPrefix(source, `("`) && !strings.HasPrefix(source, `["`)
 		}
 	}
-	return strings.Contains(text, "getattr") && strings.Contains(text, "split(")
+	return strings.Contains(text, "getattr") && strings.Contains(text, "split")
 }
 
 // injection is an operation that turns keys into attributes.

@@ -17,11 +17,11 @@ import (
 func (a *audit) memberLookups() []glance.Place {
 	return slices.DeleteFunc(glance.Words(a.Project, "getattr", "globals"), func(p glance.Place) bool {
 		if p.Word() == "globals" {
-			key, found := strings.CutPrefix(p.After(), "()[")
+			key, found := strings.CutPrefix(p.Tight(), "()[")
 			if !found {
-				key, found = strings.CutPrefix(p.After(), "().get(")
+				key, found = strings.CutPrefix(p.Tight(), "().get(")
 			}
-			return !found || isPlainLiteral(key) || strings.Contains(key, "] = ")
+			return !found || isPlainLiteral(key) || strings.Contains(key, "]=")
 		}
 		args := p.Arguments()
 		return len(args) < 2 || isPlainLiteral(args[1]) || !mayBeModule(p, args[0])
@@ -38,8 +38,9 @@ func mayBeModule(at glance.Place, text string) bool {
 	if first == "self" || first == "cls" {
 		return false
 	}
-	return glance.ContainsAny(text, importWords...) || slices.ContainsFunc(glance.In(at.File, first), func(p glance.Place) bool {
-		return strings.Contains(p.Before(), "import ") || strings.HasPrefix(p.After(), " = ") && glance.ContainsAny(p.After(), importWords...)
+	return glance.ContainsAny(glance.Tighten(text), importWords...) || slices.ContainsFunc(glance.In(at.File, first), func(p glance.Place) bool {
+		return strings.Contains(p.Before(), "import ") || glance.LastWord(glance.SkipBack(p.File.Text[:p.Start])) == "import" ||
+			strings.HasPrefix(glance.Skip(p.After()), "=") && glance.ContainsAny(p.Tight(), importWords...)
 	})
 }
 
@@ -84,7 +85,7 @@ func (a *audit) isFixedModule(v *ir.Value) bool {
 	if slices.ContainsFunc(flow.Lineage(v), func(d *ir.Value) bool { return a.imports[d] }) {
 		return false
 	}
-	return slices.ContainsFunc(definitions, func(d *ir.Value) bool { return glance.ContainsAny(d.Text(), importWords...) }) ||
+	return slices.ContainsFunc(definitions, func(d *ir.Value) bool { return glance.ContainsAny(glance.Tighten(d.Text()), importWords...) }) ||
 		slices.ContainsFunc(a.Program.Types(v, nil), func(t *program.Thing) bool {
 			last := glance.LastWord(t.Name)
 			return t.Kind == program.Module || t.Kind == program.Library && !t.Member && last == strings.ToLower(last)

@@ -43,7 +43,7 @@ func (a *audit) hasBody(name glance.Place) bool {
 }
 
 // identifier matches the name of an argument that says which state to restore, and is not the state.
-var identifier = regexp.MustCompile(`(?i)(^|_)(id|uuid|name|key|token|version|step|index|device)s?["'\])]*$`)
+var identifier = regexp.MustCompile(`(?i)(^|_)(id|uuid|name|key|token|version|step|index|device)s?["'\])\s,]*$`)
 
 // namedRestore reports a call that only its name shows to restore state.
 func (a *audit) namedRestore(callee *ir.Value) {

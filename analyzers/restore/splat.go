@@ -46,7 +46,7 @@ func splatsIn(file *source.File) []glance.Place {
 }
 
 func startsArgument(splat glance.Place) bool {
-	before := strings.TrimRight(splat.File.Text[:splat.Start], " \t\n")
+	before := glance.SkipBack(splat.File.Text[:splat.Start])
 	return strings.HasSuffix(before, "(") || strings.HasSuffix(before, ",")
 }
 

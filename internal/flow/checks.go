@@ -3,7 +3,6 @@ package flow
 import (
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/glance"
@@ -140,7 +139,7 @@ func (t *Tracer) namesVerifier(call *ir.Value) bool {
 	if t.verifierNames == nil {
 		t.verifierNames = map[string]bool{}
 		for _, place := range glance.Words(t.prog.Project, "digest", "hexdigest", "compare_digest", "verify") {
-			if strings.HasPrefix(place.After(), "(") {
+			if place.Called() {
 				t.verifierNames[place.Function().Name] = true
 			}
 		}

@@ -181,6 +181,9 @@ func (s *search) declaredField(n *node, call *program.Call) {
 			position = slices.Index(s.prog.DeclaredFields(call.Class), name)
 		}
 	}
+	if fields := s.prog.DeclaredFields(call.Class); numbered && position >= 0 && position < len(fields) {
+		name = fields[position]
+	}
 	supplies, _ := call.Pick(position, name)
 	s.supplies(n.again().at(n.path.rest), supplies, Hop{Kind: Stored, At: call.Site, Name: call.Class.Name + "." + name})
 }

@@ -23,7 +23,7 @@ func (p Place) Function() Function {
 		if indent, code := indentation(text[start:]); code != "" && indent < limit {
 			limit = indent
 			if header, isDef := strings.CutPrefix(strings.TrimPrefix(code, "async "), "def "); isDef {
-				return Function{FirstWord(header), text[start:p.Start], text[p.Start:blockEnd(text, p.Start, indent)]}
+				return Function{FirstWord(Skip(header)), text[start:p.Start], text[p.Start:blockEnd(text, p.Start, indent)]}
 			}
 		}
 		if start <= floor {

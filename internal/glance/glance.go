@@ -95,11 +95,13 @@ func (p Place) Qualifier() (word string, dotted bool) {
 	if !dotted {
 		return "", false
 	}
-	return LastWord(text), true
+	return LastWord(SkipBack(text)), true
 }
 
 // Defined reports whether the word is the name in a def.
-func (p Place) Defined() bool { return strings.HasSuffix(p.File.Text[:p.Start], "def ") }
+func (p Place) Defined() bool {
+	return LastWord(strings.TrimRight(p.File.Text[:p.Start], " ")) == "def"
+}
 
 // Arguments gives the text of each argument when the word is called, and nil when it is not.
 func (p Place) Arguments() []string {
@@ -113,19 +115,21 @@ func (p Place) Arguments() []string {
 		switch text[i] {
 		case '"', '\'':
 			i += 1 + len(quoted(text[i:]))
+		case '#':
+			i = len(text) - len(Skip(text[i:])) - 1
 		case '(', '[', '{':
 			depth++
 		case ')', ']', '}':
 			if depth--; depth == 0 {
-				return append(args, strings.TrimSpace(text[start:i]))
+				return append(args, SkipBack(Skip(text[start:i])))
 			}
 		case ',':
 			if depth == 1 {
-				args, start = append(args, strings.TrimSpace(text[start:i])), i+1
+				args, start = append(args, SkipBack(Skip(text[start:i]))), i+1
 			}
 		}
 	}
-	return append(args, strings.TrimSpace(text[start:]))
+	return append(args, Skip(text[start:]))
 }
 
 // Callee gives the last word of the callee whose arguments hold the place.
@@ -133,11 +137,14 @@ func (p Place) Callee() (Place, bool) {
 	depth := 0
 	for i := p.Start - 1; i >= max(0, p.Start-reach); i-- {
 		switch c := p.File.Text[i]; c {
+		case '\n':
+			i = len(SkipBack(p.File.Text[:i+1]))
 		case ')', ']', '}':
 			depth++
 		case '(', '[', '{':
 			if depth--; depth < 0 {
-				return Place{p.File, i - len(LastWord(p.File.Text[:i])), i}, c == '('
+				head := strings.TrimRight(p.File.Text[:i], " ")
+				return Place{p.File, len(head) - len(LastWord(head)), len(head)}, c == '('
 			}
 		}
 	}

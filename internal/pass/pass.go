@@ -4,7 +4,6 @@ package pass
 import (
 	"context"
 	"errors"
-	"fmt"
 	"reflect"
 
 	"golang.org/x/tools/go/analysis"
@@ -42,7 +41,7 @@ func (in *Input) Try(at *ir.Value, analyse func()) {
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
-			in.Gaps = append(in.Gaps, finding.Gap{Location: in.Program.Locate(at), Reason: fmt.Sprintf("thawcheck failed on it: %v", cause)})
+			in.Gaps = append(in.Gaps, finding.Gap{Location: in.Program.Locate(at), Reason: FailureReason(Recovered(cause))})
 			in.Program.Forget()
 			in.Tracer = flow.New(in.Program)
 		}

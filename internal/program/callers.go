@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 )
 
@@ -75,6 +76,7 @@ func (p *Program) spreadOf(scope *ir.Scope, reach int) *Spread {
 
 func (s *spreader) startDefinition(scope *ir.Scope) {
 	switch {
+	case scope.Kind == ir.Module: // nothing calls it
 	case scope.Kind == ir.Class:
 		for _, class := range append([]*ir.Scope{scope}, s.Descendants(scope)...) {
 			s.startClass(class)
@@ -161,7 +163,7 @@ func (s *spreader) startIf(at occurrence, wanted func(*Thing) bool) (v *ir.Value
 func (s *spreader) startComputed(method *ir.Scope) {
 	for _, class := range s.Ancestors(method.Parent) {
 		for _, at := range within(class, s.occurrences(s.FileOf(class), "getattr")) {
-			if !strings.HasPrefix(at.after(), "(self") || !strings.Contains(method.Name, "_") {
+			if firstWord(glance.Skip(strings.TrimPrefix(at.after(), "("))) != "self" || !strings.Contains(method.Name, "_") {
 				continue
 			}
 			v := s.valueAt(at)

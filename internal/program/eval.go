@@ -43,6 +43,7 @@ func (p *Program) eval(v *ir.Value, frame *Call, reach int) Things {
 	case v.Op == ir.OpConst:
 		return p.constant(v.Const, v.Name)
 	}
+	p.lastRead = v.Scope.File
 	if frame = frame.For(v.Scope); frame != nil && !isParameter(v) {
 		// Most values are the same in every call, and working that out once spares a copy for each.
 		if common := p.eval(v, nil, 0); len(common) == 1 && !dependsOnFrame(common[0]) {

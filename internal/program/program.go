@@ -28,10 +28,11 @@ type Program struct {
 	Versions *manifest.Index
 	Models   *model.Set
 
-	cache   *Cache
-	sources map[*ir.File]*source.File
-	modules moduleIndex
-	things  map[Thing]Things
+	cache    *Cache
+	sources  map[*ir.File]*source.File
+	modules  moduleIndex
+	things   map[Thing]Things
+	lastRead *ir.File
 	memos
 }
 
@@ -119,11 +120,29 @@ func (p *Program) Lowered(file *source.File) *ir.File {
 		p.cache.lowered[file] = lowered
 		p.sources[lowered] = file
 	}
+	p.lastRead = lowered
 	return lowered
 }
 
+// TakeLastRead gives the file that was read last, which is the likely cause of
+// a panic. It is nil when none has been read since the last call.
+func (p *Program) TakeLastRead() *source.File {
+	file := p.sources[p.lastRead]
+	p.lastRead = nil
+	return file
+}
+
+// SetAside treats a file as empty from now on.
+func (p *Program) SetAside(file *source.File) {
+	empty := ir.NewFile("")
+	p.cache.lowered[file], p.sources[empty] = empty, file
+}
+
 // FileOf gives the file that holds a scope.
-func (p *Program) FileOf(scope *ir.Scope) *source.File { return p.sources[scope.File] }
+func (p *Program) FileOf(scope *ir.Scope) *source.File {
+	p.lastRead = scope.File
+	return p.sources[scope.File]
+}
 
 // Locate gives the place of a value in its file as saved.
 func (p *Program) Locate(v *ir.Value) finding.Location {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 )
 
@@ -64,8 +65,8 @@ func (p *Program) LibraryStores(t *Thing, name string) []*ir.Value {
 			continue
 		}
 		for _, at := range p.occurrences(file, owner) {
-			rest := strings.TrimLeft(at.after(), `.["'`)
-			if firstWord(rest) != name || !strings.HasPrefix(strings.TrimLeft(rest[len(name):], `"'] `), "=") {
+			rest := strings.TrimLeft(glance.Place{File: file, Start: at.offset, End: at.end}.Tight(), `.["'`)
+			if firstWord(rest) != name || !strings.HasPrefix(strings.TrimLeft(rest[len(name):], `"']`), "=") {
 				continue
 			}
 			if v := p.valueAt(at); v != nil && slices.ContainsFunc(p.Types(v, nil), func(other *Thing) bool {

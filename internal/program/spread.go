@@ -113,6 +113,7 @@ func (c carrier) box(by int) carrier {
 func (c carrier) callable() bool { return c.boxed == 0 && c.pending == "" }
 
 func (s *spreader) use(c carrier, user *ir.Value) {
+	s.lastRead = user.Scope.File
 	switch user.Op {
 	case ir.OpBind:
 		if user.X == c.value {

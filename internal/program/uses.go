@@ -88,7 +88,7 @@ func (p *Program) candidates(name string) []occurrence {
 		if !anchored && !slices.ContainsFunc(aliases, file.Holds) {
 			continue
 		}
-		bare := root == "builtins" || strings.Contains(file.Text, "import *") || p.definesAtTop(file, last)
+		bare := root == "builtins" || len(starImports(file)) > 0 || p.definesAtTop(file, last)
 		for _, at := range p.occurrences(file, last) {
 			qualifier, dotted := at.qualifier()
 			switch {
@@ -105,7 +105,7 @@ func (p *Program) candidates(name string) []occurrence {
 }
 
 func (p *Program) definesAtTop(file *source.File, word string) bool {
-	return slices.ContainsFunc(p.occurrences(file, word), func(at occurrence) bool { return at.defined() && !strings.HasPrefix(at.lineBefore(), " ") })
+	return slices.ContainsFunc(p.occurrences(file, word), func(at occurrence) bool { return at.defined() && !strings.ContainsAny(at.lineBefore()[:1], " \t") })
 }
 
 // anchors lists words of which a file that uses the name holds one: the
@@ -142,15 +142,15 @@ func (p *Program) mentionsOf(root string) *mentions {
 	p.mentions[root] = found
 	for _, file := range p.Project.Mentioning(root) {
 		for _, at := range p.occurrences(file, root) {
-			before, after := strings.TrimRight(at.lineBefore(), blank), strings.TrimLeft(file.Text[at.end:], " ")
+			before, after := at.before(), strings.TrimLeft(file.Text[at.end:], " ")
 			switch alias := at.alias(); {
 			case alias != "":
 				if !slices.Contains(found.aliases, alias) {
 					found.aliases = append(found.aliases, alias)
 				}
-			case before == "from" && strings.HasPrefix(after, "import *"):
+			case lastWord(before) == "from" && slices.Contains(starImports(file), root):
 				found.starred = true
-			case before == "" || after == "" || !strings.Contains(",)]}\n", after[:1]) && firstWord(after) != "if":
+			case before == "" || after == "" || !strings.Contains(",)]}\n#", after[:1]) && firstWord(after) != "if":
 			case strings.Contains("=(,:[", before[len(before)-1:]) || slices.Contains([]string{"return", "or", "else"}, lastWord(before)):
 				if !at.inImport() {
 					found.escapes = append(found.escapes, at)

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/source"
 )
@@ -78,8 +79,8 @@ func lastWord(text string) string {
 	return text[n:]
 }
 
-func (o occurrence) before() string { return strings.TrimRight(o.file.Text[:o.offset], blank) }
-func (o occurrence) after() string  { return strings.TrimLeft(o.file.Text[o.end:], blank) }
+func (o occurrence) before() string { return glance.SkipBack(o.file.Text[:o.offset]) }
+func (o occurrence) after() string  { return glance.Skip(o.file.Text[o.end:]) }
 
 // maxLookBack bounds how far back the text is read, for files of one long line.
 const maxLookBack = 4096
@@ -93,12 +94,12 @@ func (o occurrence) lineBefore() string {
 
 // qualifier gives the q of `q.word`. It is empty after a call or a subscript.
 func (o occurrence) qualifier() (word string, dotted bool) {
-	// A dot that ends the line before is a comment's full stop far more often than code.
+	// A dot that ends the line before is a docstring's or an ellipsis's far more often than an attribute's.
 	text, dotted := strings.CutSuffix(strings.TrimRight(o.file.Text[:o.offset], " \t"), ".")
 	if !dotted {
 		return "", false
 	}
-	return lastWord(strings.TrimRight(text, blank)), true
+	return lastWord(glance.SkipBack(text)), true
 }
 
 // defined reports whether the word is the name of a def or class.
@@ -148,6 +149,11 @@ func (o occurrence) assigned() bool {
 func (o occurrence) chain() (members []string, end occurrence) {
 	text := o.file.Text[:min(len(o.file.Text), o.end+maxLookBack)]
 	for o.end < len(text) {
+		if next := glance.Skip(text[o.end:]); strings.HasPrefix(next, ".") && firstWord(next[1:]) != "" {
+			o.end = len(text) - len(next)
+		} else if next := strings.TrimLeft(text[o.end:], " "); strings.HasPrefix(next, "[") {
+			o.end = len(text) - len(next)
+		}
 		switch text[o.end] {
 		case '.':
 			members = append(members, firstWord(text[o.end+1:]))
@@ -221,7 +227,7 @@ func (o occurrence) importHead() (string, bool) {
 			}
 			return line[:keyword], !strings.Contains(line[keyword:], ")") && lastWord(line[:keyword]) == ""
 		}
-		if start == 0 || strings.ContainsAny(line, "():=\"'[") {
+		if start == 0 || strings.ContainsAny(line, "():=\"'[") && strings.TrimSpace(line) != "(" {
 			return "", false
 		}
 		text = text[:start-1]
@@ -241,14 +247,15 @@ func starImports(file *source.File) []string {
 func findStarImports(text string) []string {
 	var names []string
 	for {
-		before, after, found := strings.Cut(text, "import *")
+		before, after, found := strings.Cut(text, "import")
 		if !found {
 			return names
 		}
-		if name, ok := fromClause(before[strings.LastIndexByte(before, '\n')+1:]); ok {
-			names = append(names, name)
+		if text = after; strings.HasPrefix(strings.TrimLeft(after, blank), "*") {
+			if name, ok := fromClause(before[strings.LastIndexByte(strings.TrimRight(before, blank), '\n')+1:]); ok {
+				names = append(names, name)
+			}
 		}
-		text = after
 	}
 }
 
@@ -268,6 +275,8 @@ func (o occurrence) classHeader() (int, bool) {
 			depth--
 		case ':':
 			return 0, false
+		case '\n':
+			open = len(glance.SkipBack(text[:open+1]))
 		}
 	}
 	start := strings.LastIndexByte(text[:max(open, 0)], '\n') + 1

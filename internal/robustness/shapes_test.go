@@ -2,7 +2,6 @@ package robustness
 
 import (
 	"context"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
@@ -26,16 +25,12 @@ type shape struct {
 }
 
 func readShapes(t testing.TB) []shape {
-	data, err := os.ReadFile("testdata/shapes.txt")
-	must(t, err)
 	var shapes []shape
-	for _, section := range strings.Split(string(data), "\n== ")[1:] {
-		header, template, _ := strings.Cut(section, "\n")
-		fields := strings.Split(header, " | ")
-		size, err := strconv.Atoi(fields[1])
+	for _, s := range readSections(t, "shapes.txt") {
+		size, err := strconv.Atoi(s.fields[1])
 		must(t, err)
-		level := map[string]finding.Level{"traced": finding.Error, "reported": finding.Warning}[fields[2]]
-		shapes = append(shapes, shape{fields[0], template + "\n", size, level})
+		level := map[string]finding.Level{"traced": finding.Error, "reported": finding.Warning}[s.fields[2]]
+		shapes = append(shapes, shape{s.fields[0], s.text, size, level})
 	}
 	return shapes
 }
@@ -72,15 +67,6 @@ func TestShapes(t *testing.T) {
 			}
 		})
 	}
-}
-
-func verdicts(findings []finding.Finding) []string {
-	var all []string
-	for _, f := range findings {
-		all = append(all, f.Level.String()+" "+f.Rule.ID+" "+string(f.Origin))
-	}
-	slices.Sort(all)
-	return all
 }
 
 // BenchmarkShapes runs the real command on each shape at full size, with every output.

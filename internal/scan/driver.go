@@ -2,8 +2,6 @@ package scan
 
 import (
 	"fmt"
-	"path"
-	"runtime"
 	"slices"
 	"strings"
 
@@ -21,11 +19,18 @@ const (
 	wholeProject   = "." // the path of a gap that no one file is to blame for
 )
 
-// analyse runs each family that is wanted and gathers the evidence.
+// maxCulprits is how many files a scan sets aside before it blames an analyzer instead.
+const maxCulprits = 8
+
+// analyse runs each family that is wanted and gathers the evidence. When one
+// breaks down outside pass.Input.Try, the file that it was reading becomes a
+// gap, and the analysis starts again without it.
 func (s *settings) analyse(in *pass.Input, families []analyzers.Family) (*finding.Evidence, error) {
 	all := &finding.Evidence{}
-	d := s.newDriver(in)
-	for _, family := range families {
+	d := newDriver(in, &s.Cache.program, nil)
+	var culprits []finding.Gap
+	for i := 0; i < len(families); i++ {
+		family := families[i]
 		if family.Analyzer == nil || !s.Everything && !slices.ContainsFunc(family.Rules, in.Wants) {
 			continue
 		}
@@ -34,14 +39,23 @@ func (s *settings) analyse(in *pass.Input, families []analyzers.Family) (*findin
 		if in.Context.Err() != nil {
 			return nil, in.Context.Err()
 		}
-		if err != nil {
-			all.Add(s.failure(family, err))
-			s.Cache.program = program.Cache{} // it may hold half-finished answers
-			d = s.newDriver(in)
-		} else if evidence, ok := result.(*finding.Evidence); ok && evidence != nil {
-			all.Add(evidence)
+		if err == nil {
+			if evidence, ok := result.(*finding.Evidence); ok && evidence != nil {
+				all.Add(evidence)
+			}
+			continue
 		}
+		file := in.Program.TakeLastRead()
+		if file != nil && len(culprits) < maxCulprits {
+			culprits = append(culprits, finding.Gap{Location: finding.Location{Path: file.Path}, Reason: pass.FailureReason(err)})
+			all, in.Gaps, i = &finding.Evidence{}, slices.Clone(culprits), -1
+		} else {
+			all.Add(s.failure(family, err))
+		}
+		s.Cache.program = program.Cache{} // it may hold half-finished answers
+		d = newDriver(in, nil, culprits)
 	}
+	all.Gaps = append(all.Gaps, in.Gaps...)
 	return all, nil
 }
 
@@ -70,9 +84,12 @@ type driver struct {
 	results map[*analysis.Analyzer]any
 }
 
-// newDriver gives in a fresh engine.
-func (s *settings) newDriver(in *pass.Input) *driver {
-	in.Program = program.New(in.Project, in.Versions, in.Models, &s.Cache.program)
+// newDriver gives in a fresh engine, to which the files of the culprits are empty.
+func newDriver(in *pass.Input, cache *program.Cache, culprits []finding.Gap) *driver {
+	in.Program = program.New(in.Project, in.Versions, in.Models, cache)
+	for _, gap := range culprits {
+		in.Program.SetAside(in.Project.File(gap.Location.Path))
+	}
 	in.Tracer = flow.New(in.Program)
 	return &driver{map[*analysis.Analyzer]any{pass.Inputs: in}}
 }
@@ -87,27 +104,14 @@ func (d *driver) run(analyzer *analysis.Analyzer) (result any, err error) {
 			return nil, err
 		}
 	}
+	d.results[pass.Inputs].(*pass.Input).Program.TakeLastRead()
 	defer func() {
 		if cause := recover(); cause != nil {
-			err = fmt.Errorf("%v%s", cause, panicSite())
+			err = pass.Recovered(cause)
 		}
 	}()
 	if result, err = analyzer.Run(&analysis.Pass{Analyzer: analyzer, ResultOf: required}); err == nil {
 		d.results[analyzer] = result
 	}
 	return result, err
-}
-
-// panicSite names the line that panicked. Only a deferred function may call it.
-func panicSite() string {
-	const deferredFrames = 3 // Callers, panicSite and the deferred function
-	stack := make([]uintptr, 16)
-	frames := runtime.CallersFrames(stack[:runtime.Callers(deferredFrames, stack)])
-	for more := true; more; {
-		var frame runtime.Frame
-		if frame, more = frames.Next(); !strings.HasPrefix(frame.Function, "runtime.") {
-			return fmt.Sprintf(" (%s:%d)", path.Base(frame.File), frame.Line)
-		}
-	}
-	return ""
 }

@@ -126,7 +126,12 @@ func (l *loader) progress() {
 	}
 }
 
-func (l *loader) read(e entry, words *collector) loaded {
+func (l *loader) read(e entry, words *collector) (result loaded) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			result, *words = loaded{problem: fmt.Sprintf("thawcheck failed on it: %v", cause)}, collector{}
+		}
+	}()
 	raw, overlay := l.overlays[e.abs]
 	earlier, seen := l.earlier[e.abs]
 	var err error
@@ -145,7 +150,7 @@ func (l *loader) read(e entry, words *collector) loaded {
 		return loaded{problem: err.Error(), overlay: overlay}
 	}
 	f := &File{Path: relative(l.Root, e.abs), InProject: relative(l.Dir, e.abs), Kind: e.kind, indexOff: l.opts.IndexOff}
-	result := loaded{file: f, overlay: overlay}
+	result = loaded{file: f, overlay: overlay}
 	if err := f.decode(raw, overlay); err != nil {
 		result.problem = err.Error()
 	}

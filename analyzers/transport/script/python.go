@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 )
 
@@ -29,7 +30,7 @@ func inStrings(file *ir.File, offsets []int) []script {
 		case whole.Users[0].Op == ir.OpCompare:
 		case isArgv(whole.Users[0]):
 			argv := whole.Users[0]
-			scripts = append(scripts, inArgument(file.Text[argv.Start:whole.Start], a.render(whole), 0)...)
+			scripts = append(scripts, inArgument(glance.SkipBack(file.Text[argv.Start:whole.Start]), a.render(whole), 0)...)
 		default:
 			scripts = append(scripts, scriptOrCommands(a.collect(whole), Generated)...)
 		}
