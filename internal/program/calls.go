@@ -209,7 +209,14 @@ func (p *Program) dispatch(key callKey, args func() []Argument) []*Call {
 		if len(supplies) > 0 {
 			target.callee = supplies[0].Value
 		}
-		return p.dispatch(target, func() []Argument { return append(p.forwarded(binder, t.Callback), args()...) })
+		return p.dispatch(target, func() []Argument {
+			given := args()
+			bound := slices.DeleteFunc(p.forwarded(binder, t.Callback), func(arg Argument) bool {
+				_, replaced := pick(given, -1, arg.Name)
+				return arg.Kind == ir.Keyword && replaced
+			})
+			return append(bound, given...)
+		})
 	case Instance:
 		var calls []*Call
 		for _, method := range p.Attribute(t, "__call__") {
