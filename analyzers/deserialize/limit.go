@@ -6,6 +6,7 @@ import (
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/flow"
 	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/model"
 )
 
 // limit is the most that one path deserves, and a sentence on why where nothing else says it.
@@ -42,8 +43,8 @@ func (l *load) isJustWritten(file *flow.Witness, trace *flow.Trace) bool {
 		return false
 	}
 	return slices.ContainsFunc(trace.Witnesses, func(w *flow.Witness) bool {
-		return w.Origin.Harmless() && slices.ContainsFunc(w.Hops(), func(hop flow.Hop) bool {
-			return hop.Kind == flow.Written && ir.Dominates(hop.At, reader) && namesSameFile(hop.At, reader)
+		return w.Origin == finding.SelfProduced && slices.ContainsFunc(w.Hops(), func(hop flow.Hop) bool {
+			return hop.Kind == flow.Written && hop.At != reader && ir.Dominates(hop.At, reader) && namesSameFile(hop.At, reader)
 		})
 	})
 }
@@ -63,4 +64,13 @@ func namesSameFile(writer, reader *ir.Value) bool {
 		read = read[len(read)-1:] // as in path.open("rb")
 	}
 	return len(read) > 0 && slices.Contains(operands(writer), read[0])
+}
+
+// isOwnData is false for a harmless witness that only shows the trace to have missed the
+// real source: one that passes through a file, or reads a field of an object that holds no bytes.
+func isOwnData(w *flow.Witness) bool {
+	if slices.ContainsFunc(w.Hops(), func(hop flow.Hop) bool { return hop.Pass != nil && hop.Pass.Kind == model.Opens }) {
+		return false
+	}
+	return w.Origin == finding.SelfProduced || w.Start().Op == ir.OpConst || !w.ReadsField()
 }

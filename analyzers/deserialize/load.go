@@ -63,6 +63,10 @@ func (l *load) ownSource(origin finding.Origin, what string) {
 
 // traced gives a candidate for each origin. The scan keeps the worst that is not suppressed or trusted.
 func (l *load) traced(trace *flow.Trace) {
+	if trace.Witnesses[0].Origin.Harmless() && !slices.ContainsFunc(trace.Witnesses, isOwnData) {
+		l.ownSource(finding.Unknown, "a value that could not be followed")
+		return
+	}
 	l.record.Origins, l.record.Reason = trace.Origins(), "the program's own data"
 	for _, origin := range l.record.Origins {
 		if origin.Harmless() {

@@ -104,7 +104,6 @@ func (t *Tracer) checksOn(v *ir.Value) []check {
 	}
 	checks, ok := t.checks[v]
 	if !ok {
-		t.checks[v] = nil // the trace of a key or a pin may come back here
 		in := inspector{Tracer: t, data: v, seen: map[visit]bool{}}
 		for _, place := range placesOf(v) {
 			in.walk(place, derivation{})
@@ -116,10 +115,14 @@ func (t *Tracer) checksOn(v *ir.Value) []check {
 
 // placesOf lists where a function has the value of v: at a definition, or at each `MODEL_PATH` or `request.data`.
 func placesOf(v *ir.Value) []*ir.Value {
-	if v.Op != ir.OpGlobal && (v.Op != ir.OpAttr || v.X.Op != ir.OpGlobal) {
+	if !isGlobalPlace(v) {
 		return []*ir.Value{v}
 	}
 	return slices.DeleteFunc(slices.Clone(v.Scope.Body().Values), func(other *ir.Value) bool { return other.Op != v.Op || other.Text() != v.Text() })
+}
+
+func isGlobalPlace(v *ir.Value) bool {
+	return v.Op == ir.OpGlobal || v.Op == ir.OpAttr && v.X.Op == ir.OpGlobal
 }
 
 var verifierWord = regexp.MustCompile(`(?i)hash|digest|mac|sha_?\d|md5|blake|crc|adler|sign|verif|integrity|authentic|tamper|scan|check|valid|is_\w*safe`)

@@ -27,9 +27,15 @@ func (t *Tracer) Literals(inputs []program.Supply, frame *program.Call) []*ir.Va
 // A field with a default, of an object that no caller in the project makes, has that default.
 func (t *Trace) Open() *Witness {
 	for _, w := range t.Witnesses {
-		if _, isField := w.node.path.field(); !isField || w.Origin != finding.Parameter || w.Source != nil || len(t.Things) == 0 {
+		if !w.ReadsField() || w.Origin != finding.Parameter || w.Source != nil || len(t.Things) == 0 {
 			return w
 		}
 	}
 	return nil
+}
+
+// ReadsField reports whether the data is a field of the value at which the trace ended.
+func (w *Witness) ReadsField() bool {
+	_, isField := w.node.path.field()
+	return isField
 }

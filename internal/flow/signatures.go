@@ -137,15 +137,17 @@ func (in *inspector) digestTest(test, computed, expected *ir.Value, d derivation
 	kind := finding.Checksum
 	switch {
 	case expected == nil || sameExpression(expected, computed):
-	case d.summary == keyedDigest || d.summary == digest && in.isPinned(expected):
+	case d.summary == keyedDigest:
 		kind = finding.Signature
+	case d.summary == digest:
+		switch in.Origins(expected, in.via.frame(nil)).Witnesses[0].Origin {
+		case finding.Constant: // pinned in the source
+			kind = finding.Signature
+		case finding.Parameter: // as good as what the caller passes, which is out of sight
+			return
+		}
 	}
 	in.checks = append(in.checks, check{kind: kind, at: test, of: d, passes: passes})
-}
-
-// isPinned reports whether an expected digest is written in the source.
-func (in *inspector) isPinned(expected *ir.Value) bool {
-	return in.nesting < maxNesting && slices.Equal(in.Origins(expected, in.via.frame(nil)).Origins(), []finding.Origin{finding.Constant})
 }
 
 // isForeignKey reports whether the sender of some data chooses its key. A key
@@ -157,7 +159,7 @@ func (t *Tracer) isForeignKey(key, data *ir.Value, frame *program.Call) bool {
 	if root := rootOf(key); root != nil && root == rootOf(data) {
 		return true
 	}
-	return t.nesting < maxNesting && slices.ContainsFunc(t.Origins(key, frame).Witnesses, func(w *Witness) bool {
+	return slices.ContainsFunc(t.Origins(key, frame).Witnesses, func(w *Witness) bool {
 		return w.Origin.Rank() < finding.MemoryStore.Rank() && w.Sure() && w.node.guesses < wildGuess
 	})
 }
