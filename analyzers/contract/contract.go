@@ -4,6 +4,7 @@ package contract
 
 import (
 	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/flow"
 	"github.com/thawcheck/thawcheck/internal/model"
 	"github.com/thawcheck/thawcheck/internal/pass"
 	"github.com/thawcheck/thawcheck/internal/sink"
@@ -16,10 +17,11 @@ var Analyzer = pass.NewAnalyzer("contract", "formats that readers assume and not
 type audit struct {
 	*pass.Input
 	finding.Evidence
+	traced map[sink.Site][]*flow.Witness
 }
 
 func run(in *pass.Input) *finding.Evidence {
-	a := &audit{Input: in}
+	a := &audit{Input: in, traced: map[sink.Site][]*flow.Witness{}}
 	if in.Wants(EvalUntrusted) {
 		a.each(a.evaluation, model.Evaluate, model.Execute)
 	}

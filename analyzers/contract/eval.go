@@ -33,6 +33,13 @@ func (a *audit) evaluation(site sink.Site) {
 
 // witnesses traces the input of a call that decodes or runs it.
 func (a *audit) witnesses(site sink.Site) []*flow.Witness {
+	if _, known := a.traced[site]; !known {
+		a.traced[site] = a.trace(site)
+	}
+	return a.traced[site]
+}
+
+func (a *audit) trace(site sink.Site) []*flow.Witness {
 	query := site.Query(a.Input)
 	if isInterpreter(site) {
 		return sink.Probe(a.Input, query)

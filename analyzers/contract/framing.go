@@ -156,7 +156,7 @@ func (a *audit) constantsOf(v *ir.Value) []string {
 
 // toolOutputs lists the ways in which a tool's output reaches a search.
 func (a *audit) toolOutputs(s search) []*flow.Witness {
-	witnesses := a.Tracer.Trace(flow.Query{Inputs: []program.Supply{{Value: s.text}}, Short: true}).Witnesses
+	witnesses := a.Tracer.Trace(flow.Query{Inputs: []program.Supply{{Value: s.text}}, Short: isTag(s.marker)}).Witnesses
 	if !isTag(s.marker) && glance.Holds(a.Program.FileOf(s.at.Scope), slices.Concat(processWords, sandboxWords)...) {
 		witnesses = a.suspected(witnesses, s.text, whenFramed)
 	}

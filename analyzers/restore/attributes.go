@@ -120,7 +120,11 @@ func (a *audit) inject(in *injection, what string) {
 	op := sink.Operation{Rule: StateInjection, At: in.at, Name: in.name, Step: "its keys become attributes"}
 	recurses := a.recurses(in)
 	iterates := len(in.keys.Path) > 0 || slices.ContainsFunc(flow.Lineage(in.keys.Value), isLoopItem)
-	witnesses := sink.Probe(a.Input, flow.Query{Inputs: []program.Supply{in.keys}, Use: in.at})
+	trace := sink.Probe
+	if recurses || strings.HasPrefix(in.name, "__dict__") {
+		trace = inFull
+	}
+	witnesses := trace(a.Input, flow.Query{Inputs: []program.Supply{in.keys}, Use: in.at})
 	a.report(op, "sets the attributes that its input names", witnesses, func(w *flow.Witness) (finding.Level, string) {
 		restorer := cmp.Or(restorerAmong(flow.Lineage(in.keys.Value)), restorerOn(w))
 		if !isOutside(w) && (!isOpen(w) || restorer == nil || !iterates) || !a.keepsItsKeys(w) {

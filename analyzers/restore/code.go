@@ -30,7 +30,7 @@ func (a *audit) chosenImport(site sink.Site) {
 	if a.underFixedPackage(name) {
 		highest, what = finding.Warning, what+", under a fixed package"
 	}
-	a.imports[site.At] = a.report(op, "imports what its input names", a.traceName(query), a.picks(name, site.At, what, highest))
+	a.imports[site.At] = a.report(op, "imports what its input names", a.traceName(query, inFull), a.picks(name, site.At, what, highest))
 }
 
 // chosenScript reports a script that outside data supplies or names. Any other file is the user's own code.

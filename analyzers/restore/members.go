@@ -52,7 +52,7 @@ func (a *audit) chosenMember(word *ir.Value) {
 	}
 	op := sink.Operation{Rule: DataChosenCode, At: at, Name: word.Name, Step: "picks a member of a module"}
 	verdict := a.picks(name, at, "which member of a module is called"+sink.Where(at), finding.Warning)
-	witnesses := a.traceName(flow.Query{Inputs: []program.Supply{{Value: name}}, Use: at})
+	witnesses := a.traceName(flow.Query{Inputs: []program.Supply{{Value: name}}, Use: at}, sink.Probe)
 	if len(op.Candidates(a.Input, witnesses, verdict)) > 0 && slices.ContainsFunc(a.Tracer.Onward(at, maxReturns), runs) {
 		a.report(op, "calls what its input names", witnesses, verdict)
 	}

@@ -64,6 +64,13 @@ func (a *audit) eachValue(places []glance.Place, check func(*ir.Value)) {
 	}
 }
 
+// tracer is sink.Probe for operations that are common, and inFull for those that are rare.
+type tracer func(*pass.Input, flow.Query) []*flow.Witness
+
+func inFull(in *pass.Input, query flow.Query) []*flow.Witness {
+	return in.Tracer.Trace(query).Witnesses
+}
+
 // report judges each witness of an operation, and lists its function when that restores state.
 func (a *audit) report(op sink.Operation, effect string, witnesses []*flow.Witness, verdict sink.Verdict) bool {
 	findings := op.Candidates(a.Input, witnesses, verdict)

@@ -9,7 +9,6 @@ import (
 	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/program"
-	"github.com/thawcheck/thawcheck/internal/sink"
 )
 
 // Where the data's source is out of sight, a name or a type tag shows that a function takes saved data.
@@ -66,9 +65,9 @@ const maxCallers = 16
 
 // traceName traces a name that selects code. A trace keeps one path to a parameter, so a
 // helper that many share is traced again from the restore function among its callers.
-func (a *audit) traceName(query flow.Query) []*flow.Witness {
+func (a *audit) traceName(query flow.Query, trace tracer) []*flow.Witness {
 	name := query.Inputs[0].Value
-	witnesses := sink.Probe(a.Input, query)
+	witnesses := trace(a.Input, query)
 	settled := slices.ContainsFunc(witnesses, func(w *flow.Witness) bool { return isOutside(w) || isOpen(w) && a.restorerOf(name, w) != nil })
 	if settled || query.Frame != nil || !slices.ContainsFunc(witnesses, isOpen) {
 		return witnesses
@@ -81,7 +80,7 @@ func (a *audit) traceName(query flow.Query) []*flow.Witness {
 		for _, call := range callers[:min(len(callers), maxCallers)] {
 			if given, certain := call.Supplies(v.Param); certain && a.taggedBy(flow.Lineage(given[0].Value)) != nil {
 				query.Frame = call
-				return sink.Probe(a.Input, query)
+				return trace(a.Input, query)
 			}
 		}
 	}

@@ -23,7 +23,7 @@ const (
 
 var (
 	mainSteps  = [accounts]int{overall: 3000, paths: 800, names: 200, guesses: 200, effects: 400}
-	shortSteps = [accounts]int{overall: 900, paths: 200, names: 40, guesses: 60, effects: 60}
+	shortSteps = [accounts]int{overall: 350, paths: 80, names: 20, guesses: 30, effects: 30}
 	sideSteps  = [accounts]int{overall: 400, paths: 40, names: 0, guesses: 40, effects: 60} // for a setting or a guard
 )
 

@@ -43,6 +43,7 @@ func (s *search) source(n *node, source *model.Source) {
 
 // hit ends the trace at something that no model describes.
 func (s *search) hit(n *node, origin finding.Origin, what string) {
+	s.exhausted = s.exhausted || what == beyondLimit
 	w := &Witness{Origin: origin, What: what}
 	switch {
 	case n.want == content && (n.isPath || origin == finding.Constant):
@@ -121,7 +122,7 @@ func (s *search) trace() *Trace {
 			cmp.Compare(a.node.guesses, b.node.guesses),
 		)
 	})
-	return &Trace{Witnesses: s.hits, Things: s.things}
+	return &Trace{Witnesses: s.hits, Things: s.things, Exhausted: s.exhausted}
 }
 
 func quote(code string) string { return "`" + code + "`" }

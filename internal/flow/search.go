@@ -22,6 +22,7 @@ type search struct {
 	found     map[hitKey]bool
 	things    program.Things
 	guarding  bool // it looks for guards at every node
+	exhausted bool
 	pushed    int
 	budget
 }
@@ -111,7 +112,7 @@ func (t *Tracer) run(q Query, start mode, guarding bool) *search {
 		}
 		if n.expanded = s.affords(n); n.expanded {
 			s.expand(n)
-		} else if !n.writes || n.want == data && s.left[overall] <= 0 {
+		} else if s.exhausted = true; !n.writes || n.want == data && s.left[overall] <= 0 {
 			s.hit(n, finding.Unknown, beyondLimit)
 		}
 	}

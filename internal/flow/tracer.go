@@ -53,6 +53,8 @@ type Trace struct {
 	Witnesses []*Witness
 	// Things lists the constants, classes and functions that Values found.
 	Things program.Things
+	// Exhausted is set when some path was left for want of budget.
+	Exhausted bool
 }
 
 // Origins lists the origins found, worst first.

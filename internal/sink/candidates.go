@@ -61,19 +61,18 @@ func (op Operation) Candidates(in *pass.Input, witnesses []*flow.Witness, verdic
 	return findings
 }
 
-// Probe traces one of many ordinary values. It spends the full budget only where
-// a short trace shows outside data, or a named entry of some record that it could not follow.
+// Probe traces one of many ordinary values. It spends the full budget only where a short
+// trace runs out before it finds untrusted data, but shows a file or a record's named entry.
 func Probe(in *pass.Input, query flow.Query) []*flow.Witness {
 	query.Short = true
-	witnesses := in.Tracer.Trace(query).Witnesses
-	promising := slices.ContainsFunc(witnesses, func(w *flow.Witness) bool {
-		return w.Origin.Rank() <= finding.File.Rank() && !w.Shipped || w.Origin == finding.Unknown && slices.ContainsFunc(w.Values(), readsEntry)
+	trace := in.Tracer.Trace(query)
+	promising := slices.ContainsFunc(trace.Witnesses, func(w *flow.Witness) bool {
+		return w.Origin == finding.File && !w.Shipped || w.Origin == finding.Unknown && slices.ContainsFunc(w.Values(), readsEntry)
 	})
-	if !promising || witnesses[0].Origin.Untrusted() && witnesses[0].Sure() {
-		return witnesses
+	if query.Short = false; trace.Exhausted && promising && !trace.Witnesses[0].Origin.Untrusted() {
+		trace = in.Tracer.Trace(query)
 	}
-	query.Short = false
-	return in.Tracer.Trace(query).Witnesses
+	return trace.Witnesses
 }
 
 func readsEntry(v *ir.Value) bool {
