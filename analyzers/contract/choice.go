@@ -151,7 +151,7 @@ func tagged(test *ir.Value) *ir.Value {
 	return test.X
 }
 
-// contents lists the variables and parameters that hold what v is read from.
+// contents lists the variables and fields that hold what v is read from.
 // A file's name is no part of its content, and neither is the object that a method runs on.
 func (a *audit) contents(v *ir.Value) []*ir.Value {
 	lineage := flow.LineageUntil(v, func(v *ir.Value) bool {
@@ -161,9 +161,16 @@ func (a *audit) contents(v *ir.Value) []*ir.Value {
 		holder, _ := flow.Lookup(v)
 		return v.Op == ir.OpCall && holder == nil && !slices.ContainsFunc(a.Program.NearCalls(v, nil), readsContent)
 	})
-	return slices.DeleteFunc(lineage, func(v *ir.Value) bool {
-		return v.Op != ir.OpBind || flow.IsSelf(v) || v.X != nil && v.X.Op == ir.OpImport
-	})
+	var holders []*ir.Value
+	for _, v := range lineage {
+		switch {
+		case v.Op == ir.OpAttr && flow.IsSelf(v.X):
+			holders = append(holders, spelledAlike(v)...)
+		case v.Op == ir.OpBind && !flow.IsSelf(v) && (v.X == nil || v.X.Op != ir.OpImport):
+			holders = append(holders, v)
+		}
+	}
+	return holders
 }
 
 // readsContent reports whether a call's result is made of its operands' data, and not merely named by them.

@@ -17,11 +17,12 @@ var Analyzer = pass.NewAnalyzer("contract", "formats that readers assume and not
 type audit struct {
 	*pass.Input
 	finding.Evidence
-	traced map[sink.Site][]*flow.Witness
+	traced        map[sink.Site][]*flow.Witness
+	markerHolders map[string]bool // the names that some marker is assigned to
 }
 
 func run(in *pass.Input) *finding.Evidence {
-	a := &audit{Input: in, traced: map[sink.Site][]*flow.Witness{}}
+	a := &audit{Input: in, traced: map[sink.Site][]*flow.Witness{}, markerHolders: map[string]bool{}}
 	if in.Wants(EvalUntrusted) {
 		a.each(a.evaluation, model.Evaluate, model.Execute)
 	}

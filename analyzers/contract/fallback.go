@@ -34,7 +34,10 @@ type decoding struct {
 // fallback reports a code-capable call that the data can choose over a data-only one.
 func (a *audit) fallback(site sink.Site) {
 	query := site.Query(a.Input)
-	if len(query.Inputs) == 0 || site.Sink.Takes == model.Path || site.Sink.Highest != 0 || !glance.Holds(a.Program.FileOf(site.At.Scope), parserWords...) {
+	if len(query.Inputs) == 0 || site.Sink.Takes == model.Path || site.Sink.Highest != 0 {
+		return
+	}
+	if region := site.At.Region; region.Try == nil && region.Handler == nil && !glance.Holds(a.Program.FileOf(site.At.Scope), parserWords...) {
 		return
 	}
 	unsafe := decoding{site.At, query.Inputs[0].Value, site.Name()}
@@ -70,19 +73,11 @@ func (a *audit) withChoice(f finding.Finding, c *choice) finding.Finding {
 	f.Related = []finding.Step{safe}
 	switch {
 	case c.tag != nil:
-		insertSteps(&f, finding.Step{Location: a.Program.Locate(c.tag), Message: "the data picks its decoder"})
+		sink.InsertSteps(&f, finding.Step{Location: a.Program.Locate(c.tag), Message: "the data picks its decoder"})
 	case c.safe.at.Start < c.unsafe.at.Start:
-		insertSteps(&f, finding.Step{Location: safe.Location, Message: "refused by `" + c.safe.name + "`"})
+		sink.InsertSteps(&f, finding.Step{Location: safe.Location, Message: "refused by `" + c.safe.name + "`"})
 	}
 	return f
-}
-
-// insertSteps puts steps before the last one of each flow.
-func insertSteps(f *finding.Finding, steps ...finding.Step) {
-	for i := range f.Flows {
-		path := &f.Flows[i]
-		path.Steps = slices.Insert(path.Steps, len(path.Steps)-1, steps...)
-	}
 }
 
 // isRestricted reports whether an unpickler has a find_class, which weak-unpickler judges.
@@ -124,16 +119,23 @@ func (a *audit) carriers(data *ir.Value) []*ir.Value {
 		switch {
 		case v.Op == ir.OpConst || v.Op == ir.OpGlobal || v.Op == ir.OpImport || flow.IsSelf(v):
 		case selects(v):
-			for _, same := range v.Scope.Body().Values {
-				if same.Op == v.Op && same.Text() == v.Text() {
-					carriers = append(carriers, same)
-				}
-			}
+			carriers = append(carriers, spelledAlike(v)...)
 		case v.Op == ir.OpParam || v.Op == ir.OpBind:
 			carriers = append(carriers, v)
 		}
 	}
 	return carriers
+}
+
+// spelledAlike lists the expressions of v's function that have the same text.
+func spelledAlike(v *ir.Value) []*ir.Value {
+	var all []*ir.Value
+	for _, other := range v.Scope.Body().Values {
+		if other.Op == v.Op && other.Text() == v.Text() {
+			all = append(all, other)
+		}
+	}
+	return all
 }
 
 // selects reports whether v is one part of a larger object.

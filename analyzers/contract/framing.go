@@ -13,26 +13,12 @@ import (
 	"github.com/thawcheck/thawcheck/internal/sink"
 )
 
-// The methods that look for their first argument in a text or stream.
-var (
-	testMethods    = []string{"startswith", "endswith"}
-	cutMethods     = []string{"split", "rsplit", "partition", "rpartition", "find", "rfind", "index", "rindex", "removeprefix", "removesuffix", "readuntil", "read_until", "expect", "expect_exact"}
-	patternMethods = []string{"search", "match", "fullmatch", "findall", "finditer"}
-)
-
 // Words that show what a file deals with.
 var (
 	processWords = []string{"stdout", "stderr", "observation", "subprocess", "pexpect", "communicate", "call_tool", "tool_result", "tool_output", "exit_code", "bash"}
 	sandboxWords = []string{"sandbox", "Sandbox", "kernel", "kernels", "container", "docker", "jupyter"}
 	outputWords  = slices.Concat(processWords, sandboxWords, []string{"output", "outputs", "logs"})
 )
-
-// search is one look for a marker in a text.
-type search struct {
-	at, text, sought *ir.Value
-	cuts, pattern    bool
-	marker           string
-}
 
 func (a *audit) framing() {
 	var done []*ir.Scope
@@ -95,65 +81,6 @@ func (a *audit) framingIn(fn *ir.Scope) {
 	}
 }
 
-func searchAt(v *ir.Value) search {
-	if v.Op == ir.OpCompare {
-		switch {
-		case v.Name == "in" || v.Name == "not in":
-			return search{at: v, text: v.Y, sought: v.X}
-		case v.Name == "==" || v.Name == "!=":
-			return search{at: v, text: v.X, sought: v.Y}
-		}
-	}
-	if v.Op != ir.OpCall || v.X.Op != ir.OpAttr || len(v.Args) == 0 {
-		return search{}
-	}
-	receiver, method, first := v.X.X, v.X.Name, v.Args[0].Value
-	switch {
-	case program.LastName(receiver) == "re" && len(v.Args) > 1 && (method == "split" || slices.Contains(patternMethods, method)):
-		return search{at: v, text: v.Args[1].Value, sought: first, cuts: true, pattern: true}
-	case slices.Contains(patternMethods, method):
-		return search{at: v, text: first, sought: receiver, cuts: true, pattern: true}
-	case slices.Contains(testMethods, method) || slices.Contains(cutMethods, method):
-		return search{at: v, text: receiver, sought: first, cuts: slices.Contains(cutMethods, method)}
-	}
-	return search{}
-}
-
-// markerOf gives the constant marker that a search looks for. It is empty for anything else, such as a random one.
-func (a *audit) markerOf(s search) string {
-	named := glance.ContainsAny(strings.ToLower(program.LastName(s.sought)), markerNames...)
-	texts := a.Program.Templates(s.sought)
-	if named && slices.Equal(texts, []string{program.Hole}) {
-		texts = a.constantsOf(s.sought)
-	}
-	for _, text := range texts {
-		if strings.Contains(text, program.Hole) {
-			return ""
-		}
-	}
-	for _, text := range texts {
-		if s.pattern {
-			text = markerIn(text)
-		}
-		if isMarker(text) || named && strings.ContainsFunc(text, isLetter) && !strings.HasPrefix(text, "`") && s.sought.Op == ir.OpAttr {
-			return strings.TrimSpace(text)
-		}
-	}
-	return ""
-}
-
-// constantsOf lists the constants that callers and defaults give v. It is empty when v may be anything else.
-func (a *audit) constantsOf(v *ir.Value) []string {
-	values := a.Tracer.Values([]program.Supply{{Value: v}}, nil)
-	var texts []string
-	for _, t := range values.Things {
-		if values.Worst() == nil && (t.Const == ir.String || t.Const == ir.Bytes) {
-			texts = append(texts, t.Name)
-		}
-	}
-	return texts
-}
-
 // toolOutputs lists the ways in which a tool's output reaches a search.
 func (a *audit) toolOutputs(s search) []*flow.Witness {
 	witnesses := a.Tracer.Trace(flow.Query{Inputs: []program.Supply{{Value: s.text}}, Short: isTag(s.marker)}).Witnesses
@@ -195,7 +122,7 @@ func (a *audit) reportFraming(searches []search, witnesses []*flow.Witness) {
 	for _, f := range op.Candidates(a.Input, witnesses, func(w *flow.Witness) (finding.Level, string) {
 		return finding.Warning, fmt.Sprintf("%s is %s%s, which the tool can print itself.", sink.Subject(a.Input, w, main.at), main.describe(), sink.Where(main.at))
 	}) {
-		insertSteps(&f, steps...)
+		sink.InsertSteps(&f, steps...)
 		f.Related = a.markerWriters(main)
 		a.report(f)
 	}

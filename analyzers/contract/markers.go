@@ -45,8 +45,10 @@ func isMarker(text string) bool {
 		return capitals && frames && core == strings.ToUpper(core) && strings.ContainsAny(core, "_:=")
 	case len(lead) == 1:
 		return frames && (lead == "<" && strings.HasSuffix(text, ">") || lead == "[" && capitals)
-	case lead == "__" || lead == "--" || lead == "**" || lead == "##":
-		return capitals && (frames || lead == "__")
+	case lead == "__":
+		return capitals || frames && text != "__exit__"
+	case lead == "--" || lead == "**" || lead == "##":
+		return capitals && frames
 	case lead == "<|" || lead == "<!--":
 		return false // a model's token, or a comment in a document
 	}
@@ -107,7 +109,7 @@ func (a *audit) usesOfName(name string, home *source.File, followed map[string]b
 	if name == "" || followed[key] {
 		return nil
 	}
-	followed[key] = true
+	followed[key], a.markerHolders[name] = true, true
 	if local {
 		return glance.In(home, name)
 	}

@@ -30,7 +30,7 @@ func (a *audit) shape(parse *ir.Value) {
 		return
 	}
 	use := a.uncheckedUse(parse)
-	if use == nil {
+	if use == nil || a.isOwnDump(parse.Args[0].Value) {
 		return
 	}
 	op := sink.Operation{Rule: UncheckedShape, At: parse, Name: program.Describe(parse.X), Step: "parsed as JSON"}
@@ -38,14 +38,33 @@ func (a *audit) shape(parse *ir.Value) {
 		if w.Origin != finding.ToolResult && w.Origin != finding.MemoryStore || w.Picks != 0 || isHandledOnTheWay(w) {
 			return 0, ""
 		}
-		return finding.Note, fmt.Sprintf("%s is parsed as JSON%s and used as `%s`, with no validation or handler.",
-			sink.Subject(a.Input, w, parse), sink.Where(parse), program.Describe(use))
+		return finding.Note, fmt.Sprintf("%s is parsed as JSON%s and %s, with no validation or handler.",
+			sink.Subject(a.Input, w, parse), sink.Where(parse), describeUse(use))
 	}) {
 		for i := range f.Flows {
 			f.Flows[i].Steps = append(f.Flows[i].Steps, finding.Step{Location: a.Program.Locate(use), Message: "its shape is assumed"})
 		}
 		a.report(f)
 	}
+}
+
+// isOwnDump matches the `json.loads(json.dumps(x))` that copies a value.
+func (a *audit) isOwnDump(text *ir.Value) bool {
+	return !slices.ContainsFunc(a.Tracer.Encodings(text), func(chain flow.Chain) bool { return len(chain.Formats) == 0 })
+}
+
+func describeUse(use *ir.Value) string {
+	switch use.Op {
+	case ir.OpIndex:
+		return "indexed"
+	case ir.OpElement, ir.OpUnpack:
+		return "iterated"
+	case ir.OpAttr:
+		return "read with `" + use.Name + "`"
+	case ir.OpCall:
+		return "spread into `" + program.Describe(use.X) + "`"
+	}
+	return "splatted"
 }
 
 func parsesJSON(call *program.Call) bool {

@@ -117,7 +117,7 @@ func (a *audit) chosenAttributes(word *ir.Value) {
 func isKeywords(v *ir.Value) bool { return v.Op == ir.OpParam && v.Param.Kind == ir.VarKeywords }
 
 func (a *audit) inject(in *injection, what string) {
-	op := sink.Operation{Rule: StateInjection, At: in.at, Name: in.name, Step: "its keys become attributes"}
+	op := sink.Operation{Rule: StateInjection, At: in.at, Name: in.name, Step: "its keys become attributes", Guards: a.weakFilters(in.at)}
 	recurses := a.recurses(in)
 	iterates := len(in.keys.Path) > 0 || slices.ContainsFunc(flow.Lineage(in.keys.Value), isLoopItem)
 	trace := sink.Probe
@@ -139,6 +139,22 @@ func (a *audit) inject(in *injection, what string) {
 		}
 		return finding.Warning, message
 	})
+}
+
+// weakFilters remarks on a test that lets through every attribute that exists, or all but a few.
+func (a *audit) weakFilters(at *ir.Value) []finding.Guard {
+	for _, fact := range program.Facts(at.Region) {
+		guard := finding.Guard{Kind: finding.DenyList, Location: a.Program.Locate(fact.Test)}
+		if matches, compared := fact.Matches(); compared && !matches && strings.HasSuffix(fact.Test.Name, "in") {
+			guard.Reason = "The deny-list is no guard: every other attribute can be set."
+		} else if fact.Holds && program.LastName(fact.Test) == "hasattr" {
+			guard.Reason = "`hasattr` is no guard: it admits every setting and method that the object has."
+		}
+		if guard.Reason != "" {
+			return []finding.Guard{guard}
+		}
+	}
+	return nil
 }
 
 // keepsItsKeys reports whether the keys that arrive are still those that the data's writer chose.

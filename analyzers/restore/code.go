@@ -20,7 +20,7 @@ func (a *audit) chosenImport(site sink.Site) {
 		return
 	}
 	name := query.Inputs[0].Value
-	op := sink.Operation{Rule: DataChosenCode, At: site.At, Name: site.Name(), Step: "imported by `" + site.Name() + "`", Fix: site.Sink.Fix}
+	op := sink.Operation{Rule: DataChosenCode, At: site.At, Name: site.Name(), Step: "imported by `" + site.Name() + "`", Fix: site.Sink.Fix, Choice: entryIn(name)}
 	what := fmt.Sprintf("what `%s` imports%s", site.Name(), sink.Where(site.At))
 	if site.Sink.Takes == model.Path {
 		a.chosenScript(op, query)
@@ -31,6 +31,16 @@ func (a *audit) chosenImport(site sink.Site) {
 		highest, what = finding.Warning, what+", under a fixed package"
 	}
 	a.imports[site.At] = a.report(op, "imports what its input names", a.traceName(query, inFull), a.picks(name, site.At, what, highest))
+}
+
+// entryIn gives the nearest `data["key"]` that a name is made from, or nil.
+func entryIn(name *ir.Value) *ir.Value {
+	for _, v := range flow.Lineage(name) {
+		if _, key := flow.Lookup(v); key != nil && key.Const != ir.Number {
+			return v
+		}
+	}
+	return nil
 }
 
 // chosenScript reports a script that outside data supplies or names. Any other file is the user's own code.
@@ -50,7 +60,7 @@ func (a *audit) chosenScript(op sink.Operation, query flow.Query) {
 		return finding.Error, fmt.Sprintf("%s %s %s.", sink.Subject(a.Input, w, op.At), verb, what)
 	})
 	// A config file may name the script, wherever that file is from.
-	if path := query.Inputs[0].Value; !reported && slices.ContainsFunc(flow.Lineage(path), isLookup) {
+	if path := query.Inputs[0].Value; !reported && op.Choice != nil {
 		query.Form = model.Data
 		named := slices.DeleteFunc(sink.Probe(a.Input, query), func(w *flow.Witness) bool {
 			_, parsed := blindSteps(w)

@@ -17,6 +17,7 @@ type Operation struct {
 	Name   string // such as "importlib.import_module"
 	Step   string // the last step of its flows
 	Fix    string
+	Choice *ir.Value       // the entry of the data that decides what is done, if one does
 	Guards []finding.Guard // those at the place itself
 }
 
@@ -41,6 +42,9 @@ func (op Operation) Candidates(in *pass.Input, witnesses []*flow.Witness, verdic
 		f := in.Finding(op.Rule, op.At)
 		f.Origin, f.Sink, f.Fix, f.Guards = w.Origin, op.Name, op.Fix, append(w.Guards(), op.Guards...)
 		f.Flows = Flows(witnesses[i:], finding.Step{Location: f.Location, Message: op.Step})
+		if op.Choice != nil {
+			InsertSteps(&f, finding.Step{Location: in.Program.Locate(op.Choice), Message: "the choice is read from the data"})
+		}
 		f.Level, f.Message = verdict(w)
 		if w.Source != nil && w.Source.Highest != 0 {
 			f.Level = min(f.Level, w.Source.Highest)
@@ -59,6 +63,21 @@ func (op Operation) Candidates(in *pass.Input, witnesses []*flow.Witness, verdic
 		findings = append(findings, f)
 	}
 	return findings
+}
+
+// InsertSteps puts steps before the last one of each flow, apart from those on a line that the flow shows already.
+func InsertSteps(f *finding.Finding, steps ...finding.Step) {
+	for i := range f.Flows {
+		path := &f.Flows[i]
+		for _, step := range steps {
+			shown := slices.ContainsFunc(path.Steps, func(s finding.Step) bool {
+				return s.Location.Path == step.Location.Path && s.Location.Start.Line == step.Location.Start.Line
+			})
+			if !shown {
+				path.Steps = slices.Insert(path.Steps, len(path.Steps)-1, step)
+			}
+		}
+	}
 }
 
 // Probe traces one of many ordinary values. It spends the full budget only where a short

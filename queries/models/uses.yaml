@@ -4,7 +4,7 @@
 hints:
   - name: "{response, reply, completion, answer, prediction, generation, rsp}{, s, _text, _str, _content},
       {model, lm, gpt}_{output, result}{, s, _text}, {action, tool}_input, {function, func}_{call, args, arguments},
-      function_call_{str, string}"
+      function_call_{str, string}, arguments"
     method: __eval__
     origin: llm-output
     what: a model's reply

@@ -1,0 +1,85 @@
+package contract
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/flow"
+	"github.com/thawcheck/thawcheck/internal/glance"
+	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/program"
+)
+
+// The methods that look for their first argument in a text or stream.
+var (
+	testMethods    = []string{"startswith", "endswith"}
+	cutMethods     = []string{"split", "rsplit", "partition", "rpartition", "find", "rfind", "index", "rindex", "removeprefix", "removesuffix", "readuntil", "read_until", "expect", "expect_exact"}
+	patternMethods = []string{"search", "match", "fullmatch", "findall", "finditer"}
+)
+
+// search is one look for a marker in a text.
+type search struct {
+	at, text, sought *ir.Value
+	cuts, pattern    bool
+	marker           string
+}
+
+func searchAt(v *ir.Value) search {
+	if v.Op == ir.OpCompare {
+		switch {
+		case v.Name == "in" || v.Name == "not in":
+			return search{at: v, text: v.Y, sought: v.X}
+		case v.Name == "==" || v.Name == "!=":
+			return search{at: v, text: v.X, sought: v.Y}
+		}
+	}
+	if v.Op != ir.OpCall || v.X.Op != ir.OpAttr || len(v.Args) == 0 {
+		return search{}
+	}
+	receiver, method, first := v.X.X, v.X.Name, v.Args[0].Value
+	switch {
+	case program.LastName(receiver) == "re" && len(v.Args) > 1 && (method == "split" || slices.Contains(patternMethods, method)):
+		return search{at: v, text: v.Args[1].Value, sought: first, cuts: true, pattern: true}
+	case slices.Contains(patternMethods, method):
+		return search{at: v, text: first, sought: receiver, cuts: true, pattern: true}
+	case slices.Contains(testMethods, method) || slices.Contains(cutMethods, method):
+		return search{at: v, text: receiver, sought: first, cuts: slices.Contains(cutMethods, method)}
+	}
+	return search{}
+}
+
+// markerOf gives the constant marker that a search looks for. It is empty for anything else, such as a random one.
+func (a *audit) markerOf(s search) string {
+	named := glance.ContainsAny(strings.ToLower(program.LastName(s.sought)), markerNames...)
+	texts := a.Program.Templates(s.sought)
+	holdsMarker := func(v *ir.Value) bool { return a.markerHolders[program.LastName(v)] }
+	if slices.Equal(texts, []string{program.Hole}) && (named || slices.ContainsFunc(flow.Lineage(s.sought), holdsMarker)) {
+		texts = a.constantsOf(s.sought)
+	}
+	for _, text := range texts {
+		if strings.Contains(text, program.Hole) {
+			return ""
+		}
+	}
+	for _, text := range texts {
+		if s.pattern {
+			text = markerIn(text)
+		}
+		if isMarker(text) || named && strings.ContainsFunc(text, isLetter) && !strings.HasPrefix(text, "`") && s.sought.Op == ir.OpAttr {
+			return strings.TrimSpace(text)
+		}
+	}
+	return ""
+}
+
+// constantsOf lists the constants that callers and defaults give v, or its items. It is empty when v may be anything else.
+func (a *audit) constantsOf(v *ir.Value) []string {
+	values := a.Tracer.Values([]program.Supply{{Value: v}}, nil)
+	var texts []string
+	for _, t := range slices.Concat(values.Things, a.Program.Inside(values.Things, program.Element)) {
+		if values.Worst() == nil && (t.Const == ir.String || t.Const == ir.Bytes) {
+			texts = append(texts, t.Name)
+		}
+	}
+	return texts
+}
