@@ -121,6 +121,7 @@ func (s *search) special(n *node, names ...string) bool {
 func (s *search) display(n *node) {
 	v := n.value
 	switch {
+	case !s.spend(n, len(v.Args)):
 	case n.path.inside() && n.path.step.IsField():
 		s.supplies(n.again().derived(), s.prog.Items(v, n.frame, program.AnyItem), Hop{})
 	case n.path.inside():

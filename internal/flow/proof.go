@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"sort"
 	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/ir"
@@ -45,6 +46,9 @@ func (via Helpers) frame(outer *program.Call) *program.Call {
 // maxHelpers is how many calls deep a check is looked for.
 const maxHelpers = 3
 
+// maxEarlierCalls is how many calls before a use may be the check.
+const maxEarlierCalls = 64
+
 // Proves finds the fact that establishes a claim whenever control reaches use: in a
 // condition, before a call that never returns, or in a helper that raises or gives a verdict.
 func (t *Tracer) Proves(use *ir.Value, claim Claim, via Helpers) (program.Fact, bool) {
@@ -59,11 +63,10 @@ func (t *Tracer) Proves(use *ir.Value, claim Claim, via Helpers) (program.Fact, 
 	if _, ok := t.refusals(use, shows); ok {
 		return shown, true
 	}
-	for _, call := range t.statementsOf(use.Scope).all {
-		if claim.Concerns == nil || call.Order >= use.Order {
-			break
-		}
-		if claim.Concerns(call, via) && t.succeededBefore(call, use) {
+	calls := t.statementsOf(use.Scope).all
+	before := sort.Search(len(calls), func(i int) bool { return calls[i].Order >= use.Order })
+	for _, call := range calls[max(0, before-maxEarlierCalls):before] {
+		if claim.Concerns != nil && claim.Concerns(call, via) && t.succeededBefore(call, use) {
 			if fact, ok := t.onEveryReturn(call, claim, via, nil); ok {
 				return fact, true
 			}

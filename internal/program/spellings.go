@@ -79,8 +79,11 @@ func (p *Program) LibraryStores(t *Thing, name string) []*ir.Value {
 	return places
 }
 
-// maxLiterals is how often a text may be spelled before it says nothing about any one file.
-const maxLiterals = 12
+// How often a text may be spelled before it says nothing about any one file.
+const (
+	maxLiterals    = 12  // for those in other modules
+	maxOwnLiterals = 200 // for any
+)
 
 // Literals lists the string literals with the given text that share a manifest with near.
 func (p *Program) Literals(text string, near *ir.Scope) []*ir.Value {
@@ -99,6 +102,9 @@ func (p *Program) Literals(text string, near *ir.Scope) []*ir.Value {
 			start := at.offset - strings.Index(text, word)
 			if start > 0 && strings.Contains(`"'`, file.Text[start-1:start]) && strings.HasPrefix(file.Text[start:], text+file.Text[start-1:start]) {
 				places = append(places, at)
+			}
+			if len(places) > maxOwnLiterals {
+				return nil
 			}
 		}
 	}

@@ -104,6 +104,9 @@ func (p *Program) StepOf(v *ir.Value, frame *Call) Step {
 
 // KeyStep gives the step to the item that key selects.
 func (p *Program) KeyStep(key *ir.Value, frame *Call) Step {
+	if key != nil && key.Op == ir.OpConst {
+		return Item(key.Name)
+	}
 	if text, ok := p.Text(key, frame); ok {
 		return Item(text)
 	}
