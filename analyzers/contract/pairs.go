@@ -107,7 +107,7 @@ func (p *pairing) startFrom(places []glance.Place, throughHelpers bool) {
 }
 
 // maxAccesses leaves generated code out, since each access is compared with each codec.
-const maxAccesses = 1000
+const maxAccesses = 500
 
 func (p *pairing) accessesIn(fn *ir.Scope) []access {
 	all, known := p.accesses[fn]
@@ -125,6 +125,9 @@ func (p *pairing) servedBy(codec *ir.Value) []access {
 	var inputs []*ir.Value
 	for _, arg := range codec.Args {
 		inputs = append(inputs, flow.LineageUntil(arg.Value, selects)...)
+	}
+	if slices.ContainsFunc(inputs, func(v *ir.Value) bool { return len(v.Users) > maxAccesses }) {
+		return nil
 	}
 	takes := func(v *ir.Value) bool { return slices.Contains(flow.LineageUntil(v, selects), codec) }
 	return slices.DeleteFunc(slices.Clone(p.accessesIn(codec.Scope)), func(at access) bool {

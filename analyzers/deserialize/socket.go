@@ -28,6 +28,9 @@ func socketOf(w *flow.Witness) *ir.Value {
 	return nil
 }
 
+// maxSocketUses is how many uses of one socket are searched for its address.
+const maxSocketUses = 500
+
 // isLocalSocket reports whether every address that a socket is bound or connected to is on the host.
 func isLocalSocket(in *pass.Input, socket *ir.Value) bool {
 	local, known := whereBound(in, socket, 2)
@@ -38,8 +41,12 @@ func whereBound(in *pass.Input, socket *ir.Value, hops int) (local, known bool) 
 	if socket == nil || hops < 0 {
 		return true, false
 	}
+	aliases := in.Program.Aliases(socket)
+	if len(aliases) > maxSocketUses {
+		return false, true
+	}
 	local = true
-	for _, alias := range in.Program.Aliases(socket) {
+	for _, alias := range aliases {
 		for _, method := range alias.Users {
 			call := program.CallOf(method)
 			if call != nil && len(call.Args) > 0 && (method.Name == "connect" || strings.HasPrefix(method.Name, "bind")) {

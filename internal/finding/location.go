@@ -2,6 +2,7 @@ package finding
 
 import (
 	"cmp"
+	"encoding/binary"
 	"fmt"
 	"strings"
 )
@@ -36,16 +37,29 @@ func (l Location) Compare(other Location) int {
 // Text returns the part of Lines that the location covers.
 func (l Location) Text() string {
 	lastLine := strings.LastIndexByte(l.Lines, '\n') + 1
-	start := columnOffset(l.Lines, l.Start.Column)
-	end := lastLine + columnOffset(l.Lines[lastLine:], l.End.Column)
+	start := ColumnOffset(l.Lines, l.Start.Column)
+	end := lastLine + ColumnOffset(l.Lines[lastLine:], l.End.Column)
 	return l.Lines[start:max(start, end)]
 }
 
-func columnOffset(line string, column int) int {
-	for offset := range line {
+// ColumnOffset gives the byte at which a column of a line starts.
+func ColumnOffset(line string, column int) int {
+	plain := ASCIIPrefix(line[:min(len(line), max(0, column-1))])
+	column -= plain
+	for offset := range line[plain:] {
 		if column--; column <= 0 {
-			return offset
+			return plain + offset
 		}
 	}
 	return len(line)
+}
+
+// ASCIIPrefix gives a length up to which each byte of text is one column. It
+// reads eight at a time, since generated code has lines of megabytes.
+func ASCIIPrefix(text string) int {
+	n := 0
+	for len(text)-n >= 8 && binary.LittleEndian.Uint64([]byte(text[n:n+8]))&0x8080808080808080 == 0 {
+		n += 8
+	}
+	return n
 }

@@ -18,6 +18,9 @@ type statements struct {
 	exits []*ir.Value // those that may never return, and each raise
 }
 
+// maxExits bounds the exits of one scope that can count as refusals.
+const maxExits = 500
+
 // exitName picks the methods that are worth resolving. Their models or bodies decide.
 var exitName = regexp.MustCompile(`(?i)exit|abort|error|fail|fatal|die|raise|reject|refuse|deny`)
 
@@ -37,6 +40,7 @@ func (t *Tracer) statementsOf(scope *ir.Scope) *statements {
 			found.exits = append(found.exits, v)
 		}
 	}
+	found.exits = found.exits[:min(len(found.exits), maxExits)]
 	return found
 }
 

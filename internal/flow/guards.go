@@ -27,6 +27,7 @@ type guardMemos struct {
 	fixed         map[comparison]bool
 	statements    map[*ir.Scope]*statements
 	exits         map[*ir.Value]bool
+	consents      map[*ir.Value]bool
 	verifiers     map[*ir.Scope]bool
 	checkNames    map[string]bool
 	verifierNames map[string]bool // made on first use
@@ -41,6 +42,7 @@ func newGuardMemos() guardMemos {
 		fixed:      map[comparison]bool{},
 		statements: map[*ir.Scope]*statements{},
 		exits:      map[*ir.Value]bool{},
+		consents:   map[*ir.Value]bool{},
 		verifiers:  map[*ir.Scope]bool{},
 		checkNames: map[string]bool{},
 	}

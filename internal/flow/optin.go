@@ -30,7 +30,12 @@ func (t *Tracer) OptIn(use *ir.Value) *finding.Guard {
 			return guard != nil && fact.Refuses
 		},
 		Concerns: func(call *ir.Value, _ Helpers) bool {
-			return consentName.MatchString(call.Text()) || t.namesCheck(call) && len(call.Args) == 0
+			concerns, known := t.consents[call]
+			if !known {
+				concerns = consentName.MatchString(call.Text()) || t.namesCheck(call) && len(call.Args) == 0
+				t.consents[call] = concerns
+			}
+			return concerns
 		},
 	}, nil)
 	if !ok {

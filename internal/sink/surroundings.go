@@ -32,7 +32,7 @@ func Surroundings(in *pass.Input, call *ir.Value) []finding.Guard {
 		add(finding.LoggedWarning, in.Program.Locate(warning), "The logged warning is no guard: the call goes ahead.")
 	}
 	for line := range strings.Lines(here.Lines) {
-		if linterComment.MatchString(line) {
+		if _, comment, found := strings.Cut(line, "#"); found && linterComment.MatchString("#"+comment) {
 			add(finding.LinterComment, here, "The `nosec` or `noqa` comment only silences another linter.")
 			break
 		}

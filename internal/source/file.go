@@ -72,7 +72,9 @@ func position(line int, before string) finding.Position {
 
 // advance moves a position over some text of its line.
 func advance(at finding.Position, text string) finding.Position {
-	for _, r := range text {
+	plain := finding.ASCIIPrefix(text)
+	at.Column, at.UTF16 = at.Column+plain, at.UTF16+plain
+	for _, r := range text[plain:] {
 		at.Column++
 		at.UTF16 += utf16.RuneLen(r)
 	}
