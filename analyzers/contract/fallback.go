@@ -130,8 +130,9 @@ func (a *audit) carriers(data *ir.Value) []*ir.Value {
 // spelledAlike lists the expressions of v's function that have the same text.
 func spelledAlike(v *ir.Value) []*ir.Value {
 	var all []*ir.Value
+	text := glance.Tighten(v.Text())
 	for _, other := range v.Scope.Body().Values {
-		if other.Op == v.Op && other.Text() == v.Text() {
+		if other.Op == v.Op && other.Name == v.Name && glance.Tighten(other.Text()) == text {
 			all = append(all, other)
 		}
 	}

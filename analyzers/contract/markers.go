@@ -87,13 +87,20 @@ func (a *audit) markerUses() []glance.Place {
 			}
 		}
 	}
-	return slices.DeleteFunc(places, func(p glance.Place) bool {
-		line := p.Before() + p.Word() + p.After()
-		if callee, ok := p.Callee(); ok && strings.TrimLeft(p.Before(), " r") == "" {
-			line += callee.Word() + "("
+	return slices.DeleteFunc(places, func(p glance.Place) bool { return !a.Project.Reported(p.File) || !maySearch(p) })
+}
+
+// maySearch looks at a place's line, and at the two calls around it.
+func maySearch(p glance.Place) bool {
+	text := p.Before() + p.Word() + p.After()
+	for range 2 {
+		var called bool
+		if p, called = p.Callee(); !called {
+			break
 		}
-		return !a.Project.Reported(p.File) || !glance.ContainsAny(line, searching...)
-	})
+		text += p.Word() + "("
+	}
+	return glance.ContainsAny(text, searching...)
 }
 
 // maxMarkerMentions keeps a marker in a variable such as `TEXT` from leading everywhere.

@@ -16,7 +16,7 @@ import (
 // modelledRestore reports a framework's own restore call.
 func (a *audit) modelledRestore(site sink.Site) {
 	if site.SafeMode(a.Input, site.Settings(a.Input)) == nil {
-		a.opaqueRestore(site.At, site.Name(), site.Sink.Fix, site.Query(a.Input), "That call builds whichever objects the data names.")
+		a.opaqueRestore(site.At, site.Name(), site.Sink.Fix, inFull(a.Input, site.Query(a.Input)), "That call builds whichever objects the data names.")
 	}
 }
 
@@ -57,12 +57,12 @@ func (a *audit) namedRestore(callee *ir.Value) {
 			query.Inputs = append(query.Inputs, program.Supply{Value: arg.Value})
 		}
 	}
-	a.opaqueRestore(site, program.LastName(callee), "", query, "Its body is out of sight, and such calls often unpickle or import what the data names.")
+	a.opaqueRestore(site, program.LastName(callee), "", sink.Probe(a.Input, query), "Its body is out of sight, and such calls often unpickle or import what the data names.")
 }
 
-func (a *audit) opaqueRestore(at *ir.Value, name, fix string, query flow.Query, why string) {
+func (a *audit) opaqueRestore(at *ir.Value, name, fix string, witnesses []*flow.Witness, why string) {
 	op := sink.Operation{Rule: UntrustedState, At: at, Name: name, Step: "restored by `" + name + "`", Fix: fix}
-	a.report(op, "hands its input to `"+name+"`", sink.Probe(a.Input, query), func(w *flow.Witness) (finding.Level, string) {
+	a.report(op, "hands its input to `"+name+"`", witnesses, func(w *flow.Witness) (finding.Level, string) {
 		if !w.Origin.Untrusted() || a.isValidated(w) {
 			return 0, ""
 		}
