@@ -3,9 +3,9 @@ package flow
 import (
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
-	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/program"
 )
@@ -83,8 +83,13 @@ type inspector struct {
 	via      Helpers
 	data     *ir.Value // where the data stands in the outermost function
 	seen     map[visit]bool
+	reached  map[*ir.Value]bool
 	checks   []check
 	returned []derivation
+}
+
+func (t *Tracer) inspect(data *ir.Value, via Helpers) *inspector {
+	return &inspector{Tracer: t, via: via, data: data, seen: map[visit]bool{}, reached: map[*ir.Value]bool{}}
 }
 
 type visit struct {
@@ -104,7 +109,7 @@ func (t *Tracer) checksOn(v *ir.Value) []check {
 	}
 	checks, ok := t.checks[v]
 	if !ok {
-		in := inspector{Tracer: t, data: v, seen: map[visit]bool{}}
+		in := t.inspect(v, nil)
 		for _, place := range placesOf(v) {
 			in.walk(place, derivation{})
 		}
@@ -125,37 +130,6 @@ func isGlobalPlace(v *ir.Value) bool {
 	return v.Op == ir.OpGlobal || v.Op == ir.OpAttr && v.X.Op == ir.OpGlobal
 }
 
-var verifierWord = regexp.MustCompile(`(?i)hash|digest|mac|sha_?\d|md5|blake|crc|adler|sign|verif|integrity|authentic|tamper|scan|check|valid|is_\w*safe`)
-
-// mayVerify spares resolving the calls of a function that speaks of no check.
-func (t *Tracer) mayVerify(scope *ir.Scope) bool {
-	may, ok := t.verifiers[scope]
-	if !ok {
-		may = slices.ContainsFunc(scope.Body().Values, func(v *ir.Value) bool { return v.Op == ir.OpCall && t.namesVerifier(v) })
-		t.verifiers[scope] = may
-	}
-	return may
-}
-
-// namesVerifier matches a call by its name: one that speaks of a check, or that of a function which takes a digest.
-func (t *Tracer) namesVerifier(call *ir.Value) bool {
-	if t.verifierNames == nil {
-		t.verifierNames = map[string]bool{}
-		for _, place := range glance.Words(t.prog.Project, "digest", "hexdigest", "compare_digest", "verify") {
-			if place.Called() {
-				t.verifierNames[place.Function().Name] = true
-			}
-		}
-	}
-	name := program.LastName(call)
-	named, ok := t.verifierNames[name]
-	if !ok {
-		named = verifierWord.MatchString(name)
-		t.verifierNames[name] = named
-	}
-	return named
-}
-
 func (in *inspector) walk(v *ir.Value, d derivation) {
 	visit := visit{v, d.summary, d.read, ""}
 	for _, step := range d.part {
@@ -164,7 +138,7 @@ func (in *inspector) walk(v *ir.Value, d derivation) {
 	if in.seen[visit] || len(in.seen) >= maxInspected {
 		return
 	}
-	in.seen[visit] = true
+	in.seen[visit], in.reached[v] = true, true
 	for _, user := range v.Users {
 		switch user.Op {
 		case ir.OpAttr, ir.OpIndex, ir.OpUnpack, ir.OpSlice:
@@ -173,7 +147,11 @@ func (in *inspector) walk(v *ir.Value, d derivation) {
 			}
 		case ir.OpBinary, ir.OpFormat:
 			in.walk(user, d.extended(user))
-		case ir.OpBind, ir.OpName, ir.OpPhi, ir.OpEnter:
+		case ir.OpPhi:
+			if in.isAlwaysData(user) {
+				in.walk(user, d)
+			}
+		case ir.OpBind, ir.OpName, ir.OpEnter:
 			in.walk(user, d)
 		case ir.OpElement:
 			in.walk(user, d.element())
@@ -187,9 +165,16 @@ func (in *inspector) walk(v *ir.Value, d derivation) {
 	}
 }
 
+// isAlwaysData is false for a merge of the data with anything else, which may be what is then checked.
+func (in *inspector) isAlwaysData(phi *ir.Value) bool {
+	return !slices.ContainsFunc(phi.Args, func(edge ir.Arg) bool { return edge.Value != phi && !in.reached[edge.Value] })
+}
+
 func (in *inspector) member(v *ir.Value, d derivation) {
 	call := program.CallOf(v)
 	switch {
+	case d.summary != itself && (v.Op == ir.OpIndex || v.Op == ir.OpSlice && keepsLittle(v)):
+		return
 	case v.Op == ir.OpSlice:
 		d = d.narrowed(cutBy(v))
 	case call == nil:
@@ -203,6 +188,13 @@ func (in *inspector) member(v *ir.Value, d derivation) {
 	d.read = d.read || call != nil && readsAll.MatchString(v.Name)
 	in.walk(v, d)
 }
+
+// keepsLittle matches a slice such as `[:4]`, which leaves a digest short enough to guess.
+func keepsLittle(slice *ir.Value) bool {
+	return shortSlice.MatchString(slice.Scope.File.Text[slice.X.End:slice.End])
+}
+
+var shortSlice = regexp.MustCompile(`\[\s*(0?\s*:\s*[0-7]|-[0-7]\s*:)\s*\]`)
 
 var readsAll = regexp.MustCompile(`^(read(_bytes|_text|all)?|getvalue|getbuffer)$`)
 
@@ -242,7 +234,7 @@ func (in *inspector) compared(test, v *ir.Value, d derivation) {
 	switch {
 	case d.summary == length && (test.Name == ">" || test.Name == "<=") && test.X == v && other.Name != "0" && in.raisesOtherwise(program.Fact{Test: test, Holds: test.Name == "<="}):
 		in.checks = append(in.checks, check{kind: finding.SizeLimit, at: test, of: d})
-	case d.summary >= checksum && isMatch && other.Const != ir.None:
+	case d.summary >= checksum && isMatch && other.Const != ir.None && (test.X == v || !strings.HasSuffix(test.Name, "in")):
 		in.digestTest(test, v, other, d, equal)
 	case d.summary == itself && test.Y == v && (test.Name == "in" || test.Name == "not in") && in.isBytes(other):
 		in.checks = append(in.checks, check{kind: finding.DenyList, at: test, of: d})

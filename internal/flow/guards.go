@@ -89,6 +89,7 @@ func (s *search) signature(n *node) *finding.Guard {
 	for _, c := range s.checksOn(n.value) {
 		switch {
 		case c.at.Scope != n.anchor.Scope || !s.covers(c.of, n):
+		case s.isReplacedAfter(c, n):
 		case c.kind != finding.Signature || c.of.foreignKey:
 			if c.at != n.anchor && ir.MayPrecede(c.at, n.anchor) {
 				n.remarks = append(n.remarks, s.nonGuard(c.at, c.kind))
@@ -100,6 +101,15 @@ func (s *search) signature(n *node) *finding.Guard {
 		}
 	}
 	return nil
+}
+
+// isReplacedAfter reports whether the traced field or key is given a new value once it has been checked.
+func (s *search) isReplacedAfter(c check, n *node) bool {
+	if n.value.Op != ir.OpName {
+		return false
+	}
+	last := s.overwriter(n)
+	return last != nil && last.Order > c.at.Order
 }
 
 // covers reports whether what a check examined includes all that n asks of its value.

@@ -59,6 +59,9 @@ func (s *search) applyOptIn(n *node) {
 // flagGuard judges the flag that a fact shows to be on. It is nil when the fact is about no flag.
 func (t *Tracer) flagGuard(fact program.Fact, via Helpers) *finding.Guard {
 	matches, compared := fact.Matches()
+	if !compared && !fact.Holds {
+		return t.safetyGuard(fact, via.Outer(fact.Test))
+	}
 	isOn := fact.Holds && slices.Contains([]ir.Op{ir.OpName, ir.OpAttr, ir.OpGlobal, ir.OpIndex, ir.OpCall}, fact.Test.Op)
 	if !isOn && (!compared || !matches || !spellsYes(fact.Test.Y)) {
 		return nil
@@ -99,7 +102,7 @@ func (t *Tracer) judgeFlag(flag *ir.Value, consents bool) *finding.Guard {
 	case consents && flag.Op == ir.OpCall && t.unsetSetting(flag) != nil:
 		name = t.unsetSetting(flag)
 	default:
-		values := t.Values([]program.Supply{{Value: flag}}, nil)
+		values := t.flagValues(flag)
 		if worst := values.Worst(); worst != nil && consents && worst.Origin.Rank() <= finding.File.Rank() && worst.Sure() {
 			return new(t.nonGuard(flag, finding.ArtifactFlag))
 		}
@@ -110,6 +113,33 @@ func (t *Tracer) judgeFlag(flag *ir.Value, consents bool) *finding.Guard {
 		}
 	}
 	return t.guardAt(flag, finding.OptIn, quote(strings.Trim(program.Describe(name), `"'`))+" is off by default, and nothing in the project turns it on.")
+}
+
+// flagValues is Values that also sees through `bool(x)`.
+func (t *Tracer) flagValues(flag *ir.Value) *Trace {
+	values := t.Values([]program.Supply{{Value: flag}}, nil)
+	if len(values.Witnesses) == 1 && len(values.Things) == 0 {
+		if cast := values.Witnesses[0].Start(); cast.Op == ir.OpCall && cast.X.Op == ir.OpGlobal && cast.X.Name == "bool" && len(cast.Args) == 1 {
+			return t.Values([]program.Supply{{Value: cast.Args[0].Value}}, nil)
+		}
+	}
+	return values
+}
+
+// safetyName matches a flag that forbids while it is on.
+var safetyName = regexp.MustCompile(`(?i)(\b|_)(safe|strict|secure|restrict|disable|forbid|deny|block)|_only$`)
+
+// safetyGuard judges a flag such as `safe=True`, which must be turned off.
+func (t *Tracer) safetyGuard(fact program.Fact, flag *ir.Value) *finding.Guard {
+	if flag.Op != ir.OpName && flag.Op != ir.OpAttr || !safetyName.MatchString(program.LastName(flag)) || !t.raisesOtherwise(fact) {
+		return nil
+	}
+	values := t.flagValues(flag)
+	isOff := func(v *program.Thing) bool { return v.Const != ir.Bool || !v.Truthy() }
+	if values.Open() != nil || len(values.Things) == 0 || slices.ContainsFunc(values.Things, isOff) {
+		return nil
+	}
+	return t.guardAt(flag, finding.OptIn, quote(program.Describe(flag))+" forbids it by default, and nothing in the project turns that off.")
 }
 
 // comparedSetting gives the x of a flag that is, or is defined as, `x == "1"`.

@@ -93,6 +93,10 @@ func (t *Tracer) shows(fact program.Fact, claim Claim, via Helpers) (program.Fac
 		if _, ok := t.implies(test.Y, fact, claim, via); ok {
 			return t.implies(test.X, fact, claim, via)
 		}
+	case fact.Holds && test.Op == ir.OpCall && test.X.Op == ir.OpGlobal && test.X.Name == "any" && len(test.Args) == 1:
+		if items := test.Args[0].Value.Args; len(items) == 1 && items[0].Kind == ir.Repeated {
+			return t.implies(items[0].Value, fact, claim, via)
+		}
 	case test.Op == ir.OpCall && claim.Concerns != nil && claim.Concerns(test, via):
 		shown, ok := t.onEveryReturn(test, claim, via, &fact)
 		shown.Refuses = fact.Refuses

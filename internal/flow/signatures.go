@@ -38,7 +38,7 @@ func (in *inspector) called(site, v *ir.Value, d derivation) {
 		in.walk(site, d)
 		return
 	}
-	if len(in.via) == 0 && !in.mayVerify(site.Scope) && site.Scope.Name != "<lambda>" {
+	if d.summary == length || len(in.via) == 0 && !in.mayVerify(site.Scope) && site.Scope.Name != "<lambda>" {
 		return
 	}
 	calls := in.prog.NearCalls(site, in.via.frame(nil))
@@ -54,7 +54,7 @@ func (in *inspector) called(site, v *ir.Value, d derivation) {
 		case summaryBy[kind] != itself:
 			in.walk(site, in.digested(call, v, d))
 		case call.Func != nil:
-			in.helper(call, v, d, len(calls) == 1 || call.Via != nil)
+			in.helper(call, v, d, len(calls) == 1)
 		case in.fedToDigest(call, v, d):
 		default:
 			in.passed(call, d)
@@ -192,7 +192,7 @@ func (in *inspector) helper(call *program.Call, v *ir.Value, d derivation, alone
 		if !certain || param.Kind >= ir.VarArgs || supplies[0].Value != v && (call.Site.X != v || !program.IsSelf(param)) {
 			continue
 		}
-		inner := inspector{Tracer: in.Tracer, via: append(slices.Clip(in.via), call), data: in.data, seen: map[visit]bool{}}
+		inner := in.inspect(in.data, append(slices.Clip(in.via), call))
 		inner.walk(param.Value, d)
 		for _, c := range inner.checks {
 			if c.kind != finding.Signature || alone && runsAtOnce(call) {
