@@ -1,6 +1,7 @@
 package flow
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -31,7 +32,12 @@ func (s *search) call(n *node) {
 // callHint judges a method by the name of its receiver, or of the receiver's class.
 func (s *search) callHint(call *program.Call) *model.Hint {
 	callee := call.Site.X
-	if call.Receiver == nil || callee.Op != ir.OpAttr || strings.HasPrefix(call.Name, "builtins.") {
+	switch {
+	case strings.HasPrefix(call.Name, "builtins."):
+		return nil
+	case callee.Op != ir.OpAttr && call.Func == nil && call.Facts == nil:
+		return s.prog.Models.CallHint("", cmp.Or(program.LastName(callee), "__call__"))
+	case call.Receiver == nil || callee.Op != ir.OpAttr:
 		return nil
 	}
 	if hint := s.prog.Models.CallHint(program.LastName(call.Receiver), callee.Name); hint != nil {
@@ -136,12 +142,33 @@ func (s *search) reflected(n *node, call *program.Call) bool {
 		s.follow(n.to(call.Arg(2, "")))
 	case "builtins.vars":
 		s.follow(n.to(object).at(s.asFields(n.path)))
+	case "builtins.iter":
+		if call.Arg(1, "") == nil {
+			return false
+		}
+		s.repeatedCalls(n, object)
 	case "builtins.type", "builtins.isinstance", "builtins.super":
 		s.computed(n)
 	default:
 		return false
 	}
 	return true
+}
+
+// repeatedCalls follows the items of `iter(function, sentinel)`.
+func (s *search) repeatedCalls(n *node, function *ir.Value) {
+	item := n.again()
+	if n.path.inside() {
+		item.at(n.path.rest)
+	}
+	if function.Op != ir.OpFunc {
+		s.hit(n, finding.Unknown, "the results of "+quote(program.Describe(function)))
+		s.follow(item.to(function).derived())
+		return
+	}
+	for _, ret := range function.Def.Body().Returns {
+		s.follow(item.to(ret.X))
+	}
 }
 
 // returns follows what a function of the project returns or yields.

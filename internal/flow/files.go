@@ -33,6 +33,7 @@ func (s *search) rewrittenPath(n *node, pass *model.Pass, supplies []program.Sup
 		n = n.again().at(nil)
 		n.want, n.isPath = data, false
 		s.supplies(n, supplies, Hop{})
+		s.follow(n.again().writing())
 	case pass.Decodes != "":
 		s.hit(n, finding.Unknown, "a decoded value")
 		n = n.again().at(nil)
@@ -177,6 +178,9 @@ func (s *search) pathUse(n *node, user *ir.Value) {
 		for _, place := range s.prog.ReadsOf(user, n.value) {
 			s.follow(n.to(place).anywhere().writing())
 		}
+		if user.Y == n.value && user.X.Op == ir.OpIndex && user.X.X.Op == ir.OpName { // as in env["OUT"] = path
+			s.mentioned(n, user.X.X.X)
+		}
 	}
 }
 
@@ -189,6 +193,10 @@ func (s *search) extendedPath(n *node, longer *ir.Value, pieces []program.Supply
 	rest, doubtful := n.path, n.doubtful
 	for _, step := range steps {
 		if rest == nil || !rest.step.Overlaps(step) {
+			// A script may write beside itself, and a mount such as "folder:/work" anywhere in the folder.
+			if name := step.Name(); rest != nil && (strings.HasSuffix(name, ".py") || strings.HasPrefix(name, ":")) {
+				s.mentioned(n, longer)
+			}
 			return
 		}
 		// A name that is not known is the wanted one only by chance.
@@ -204,6 +212,8 @@ func (s *search) extendedPath(n *node, longer *ir.Value, pieces []program.Supply
 func (s *search) mentioned(n *node, holder *ir.Value) {
 	if !n.path.inside() {
 		s.follow(n.to(holder).at(s.prepend(n.path, program.AnyItem)).writing())
+	} else if n.path.step == program.AnyItem && holder != nil && holder.Op == ir.OpList {
+		s.follow(n.to(holder).writing())
 	}
 }
 
@@ -237,11 +247,11 @@ func (s *search) handedToTool(n *node, call *program.Call) {
 		return
 	}
 	for _, source := range program.SourcesOf(call.Facts, model.OnCall) {
-		if source.Origin == finding.ToolResult && source.Into.Role == 0 {
+		if source.Origin == finding.ToolResult {
 			s.record(n.to(call.Site), &Witness{Origin: source.Origin, What: "a file that " + quote(call.Label()) + " is told of and may write", Doubtful: true})
 		}
 	}
-	if hint := s.callHint(call); hint != nil && hint.Origin == finding.ToolResult {
+	if hint := s.callHint(call); hint != nil && (hint.Origin == finding.ToolResult || hint.Origin == finding.Download && call.Func == nil && call.Facts == nil) {
 		s.record(n.to(call.Site), &Witness{Origin: hint.Origin, What: "a file that " + quote(call.Label()) + " is told of and may write", Hint: call.Label()})
 	}
 }

@@ -46,7 +46,7 @@ func (s *search) hit(n *node, origin finding.Origin, what string) {
 	s.exhausted = s.exhausted || what == beyondLimit
 	w := &Witness{Origin: origin, What: what}
 	switch {
-	case n.want == content && (n.isPath || origin == finding.Constant):
+	case n.want == content && (n.isPath && !n.suspectsDownload() || origin == finding.Constant):
 		w.Origin, w.What = finding.File, "a file"
 	case n.suspicion != nil && (origin == finding.Unknown || origin == finding.Parameter):
 		s.record(n, &Witness{Origin: origin, What: what})
@@ -54,6 +54,11 @@ func (s *search) hit(n *node, origin finding.Origin, what string) {
 		w.start = n.suspicion.node.value
 	}
 	s.record(n, w)
+}
+
+// suspectsDownload reports whether a name says that the path itself leads to something fetched.
+func (n *node) suspectsDownload() bool {
+	return n.suspicion != nil && n.suspicion.Origin == finding.Download && n.picks == 0
 }
 
 func (s *search) record(n *node, w *Witness) {

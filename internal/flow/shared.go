@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/model"
 	"github.com/thawcheck/thawcheck/internal/program"
 )
 
@@ -16,7 +17,21 @@ func (s *search) isChannel(n *node) bool {
 	if n.path != nil {
 		return n.want == data && (n.path.step == program.AnyItem || n.path.step == program.Element)
 	}
-	return s.isBuffer(n)
+	// An object that a library makes from nothing, such as a future, is there to be filled.
+	return s.isBuffer(n) || n.want == data && slices.ContainsFunc(s.prog.Types(n.value, n.frame), func(t *program.Thing) bool {
+		return t.Kind == program.Library && t.Called && t.Site != nil && len(t.Site.Args) == 0 && isMutable(t)
+	})
+}
+
+// handedBack follows a view of a buffer, or a channel that is taken back out of a table.
+func (s *search) handedBack(n *node, call *program.Call, pass *model.Pass) {
+	from := pass.From[0]
+	if len(pass.To.Path) > 0 || !s.prog.Selects(call, from, n.value) {
+		return
+	}
+	if rest, ok := n.path.strip(s.prog.Steps(call, from)...); ok && (n.effects > 0 && n.path != nil && len(from.Path) > 0 || s.isBuffer(n)) {
+		s.follow(n.to(call.Site).at(rest).writing())
+	}
 }
 
 func (s *search) isBuffer(n *node) bool {
@@ -30,8 +45,12 @@ func (s *search) sharedUse(n *node, user *ir.Value) {
 	}
 	switch user.Op {
 	case ir.OpStore:
-		for _, place := range s.prog.ReadsOf(user, n.value) {
-			next := n.to(place).anywhere().writing()
+		places, p := s.prog.ReadsOf(user, n.value), n.path
+		if user.Y == n.value && user.X.Op == ir.OpIndex {
+			places, p = s.prog.Aliases(user.X.X), s.prepend(p, s.prog.StepOf(user.X, n.frame))
+		}
+		for _, place := range places {
+			next := n.to(place).at(p).anywhere().writing()
 			if next.effects = 1; s.mayWrite(next, place) {
 				s.follow(next)
 			}

@@ -122,9 +122,12 @@ func (s *search) writesByCall(n *node, site *ir.Value) {
 			if rest, ok := n.path.strip(s.prog.FieldStep(call.Arg(1, ""), n.frame)); ok {
 				s.follow(n.to(call.Arg(2, "")).at(rest).by(Hop{Kind: Stored, At: site, Name: program.Describe(n.value)}))
 			}
-		case call.Facts != nil:
+		case call.Facts != nil && (call.Func == nil || isModelled(call)):
 			s.modelledWrites(n, call)
 		case call.Func != nil:
+			if call.Facts != nil {
+				s.modelledWrites(n, call)
+			}
 			s.calleeWrites(n, call)
 		case call.Receiver != n.value && s.isBuffer(n):
 			s.hit(n.to(site), finding.Unknown, "whatever "+quote(call.Label())+" writes into it")
@@ -151,8 +154,8 @@ func (s *search) modelledWrites(n *node, call *program.Call) {
 		case program.ToResult(pass):
 			if n.want == content {
 				s.pathGiven(n, call, pass)
-			} else if pass.Kind == model.Keeps && s.prog.Selects(call, pass.From[0], n.value) && s.isBuffer(n) {
-				s.follow(n.to(call.Site).writing()) // a view
+			} else if pass.Kind == model.Keeps {
+				s.handedBack(n, call, pass)
 			}
 		case pass.ToFile == toFile && s.prog.Selects(call, pass.To, n.value):
 			written := n.to(call.Site)

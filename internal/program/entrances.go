@@ -22,7 +22,7 @@ func (p *Program) Entrances(fn *ir.Scope) []Entrance {
 	}
 	handoffs := p.spreadOf(fn, callerReach).Handoffs
 	for i, handoff := range handoffs {
-		for _, source := range p.registrations(handoff) {
+		for _, source := range p.Registrations(handoff) {
 			found = append(found, Entrance{source, &handoffs[i]})
 		}
 	}
@@ -49,7 +49,8 @@ func SourcesOf(facts *model.Facts, trigger model.Trigger) []*model.Source {
 	return sources
 }
 
-func (p *Program) registrations(handoff Handoff) []*model.Source {
+// Registrations lists the outside data that a library gives to a function that it is handed.
+func (p *Program) Registrations(handoff Handoff) []*model.Source {
 	call := handoff.Call
 	// In `@app.post("/x")`, the function goes to what the modelled call returns.
 	if made := call.key.callee; len(call.Args) == 1 && (call.Maker != nil && strings.HasSuffix(call.Name, ".__call__") || made.Op == ir.OpCall) {

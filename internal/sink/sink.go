@@ -75,7 +75,7 @@ func sitesOf(in *pass.Input, sink *model.Sink) []Site {
 			sites = append(sites, Site{Sink: sink, At: call.Site, Call: call})
 		}
 	}
-	return sites
+	return append(sites, handedOver(in, sink, uses)...)
 }
 
 // runs is false for a library's own source, which is judged by its body and not by its model.

@@ -107,5 +107,5 @@ callbacks:
     to: result[*]
 
 sanitizers:
-  - queue.Queue, asyncio.{Future, *.create_future, sleep}, concurrent.futures.Future
+  - queue.Queue, asyncio.sleep
   - "{asyncio, threading, multiprocessing}.{Event, Lock, RLock, Condition, Semaphore}"

@@ -24,6 +24,10 @@ sources:
   - attribute: os.{environ, environb}
     origin: parameter
     what: an environment variable
+  - call: tempfile.NamedTemporaryFile
+    origin: file
+    what: a temporary file
+    yields: stream
   - call: os.popen
     origin: tool-result
     what: the output of a subprocess
@@ -121,4 +125,4 @@ passes:
 sanitizers:
   - os.{getcwd, getpid, urandom, stat, cpu_count}, os.path.{exists, isfile, isdir, getsize, getmtime, getctime}
   - pathlib.Path.{home, cwd, stat}, filelock.FileLock, platformdirs.*, appdirs.*
-  - tempfile.{mkdtemp, mkstemp, mktemp, gettempdir, TemporaryDirectory, {, Named, Spooled}TemporaryFile}
+  - tempfile.{mkdtemp, mkstemp, mktemp, gettempdir, TemporaryDirectory, {, Spooled}TemporaryFile}

@@ -79,7 +79,7 @@ hints:
     what: a stored value
   - method: fetchone, fetchall, fetchmany, fetchrow, fetchval, scalar_one, scalar_one_or_none, find_one, hget, hgetall,
       hmget, lrange, lpop, rpop, blpop, brpop, smembers, xread, xreadgroup, similarity_search, asimilarity_search,
-      similarity_search_with_score, download_as_bytes, download_blob
+      similarity_search_with_score, download_as_bytes, download_as_string, download_blob
     origin: memory-store
     what: a stored value
   - name: conn, connection, cur, cursor, db, database
@@ -90,7 +90,11 @@ hints:
     method: get, aget, mget, get_many
     origin: memory-store
     what: a cached value
-  - name: s3, {s3, minio, oss}_client, bucket
+  - method: download_{file, files, url, model, models, weights, checkpoint, artifact, artifacts, to_filename, and_extract},
+      download_from_{url, hub, s3, gcs}, {maybe, cached}_download, load_file_from_url, fget_object
+    origin: download
+    what: a download
+  - name: s3, client, bucket
     method: get_object
     origin: memory-store
     what: a stored object

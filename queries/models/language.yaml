@@ -1,7 +1,7 @@
 # The standard library's containers, text handling and function tools.
 packages: typing, typing_extensions, copy, collections, dataclasses, types, functools, itertools, contextlib, operator,
   re, regex, textwrap, string, html, heapq, random, secrets, uuid, time, datetime, math, logging, warnings, loguru,
-  tqdm, inspect
+  tqdm, inspect, attr, attrs
 
 aliases:
   typing: typing_extensions
@@ -24,7 +24,7 @@ passes:
   - call: collections.ChainMap
     kind: keeps
     from: args(0)
-  - call: dataclasses.field
+  - call: dataclasses.field, {attr, attrs}.{field, ib}
     kind: keeps
     from: arg(default)
   - call: dataclasses.{asdict, astuple}, textwrap.{dedent, indent, shorten, fill}, html.{escape, unescape}, re.escape,
@@ -74,6 +74,9 @@ callbacks:
     to: result
   - call: dataclasses.field
     function: arg(default_factory)
+    to: result
+  - call: "{attr, attrs}.{field, ib, Factory}"
+    function: arg(0, factory)
     to: result
   - call: re.{sub, subn}
     function: arg(1, repl)

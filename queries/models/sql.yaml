@@ -33,6 +33,10 @@ sources:
   - annotation: sqlalchemy.**.Mapped
     origin: memory-store
     what: a column read from a database
+  - registered-by: sqlite3.register_converter
+    handler: arg(1)
+    origin: memory-store
+    what: a column read from a database
   - attribute: sqlalchemy.Model.query
     origin: memory-store
     what: *row
