@@ -105,10 +105,24 @@ func (s *search) writesToPart(n *node, part *ir.Value) {
 	case !ok || n.want == content && !n.path.inside():
 	case store != nil && part.Op == ir.OpIndex && s.copiedEntry(n, part.Y, store.Y):
 	case store != nil:
-		s.follow(n.to(store.Y).at(rest).by(Hop{Kind: Stored, At: store, Name: program.Describe(part)}))
+		for _, frame := range s.keyedFrames(n, part) {
+			next := n.upTo(store).to(store.Y).at(rest).by(Hop{Kind: Stored, At: store, Name: program.Describe(part)})
+			next.frame = frame
+			s.follow(next)
+		}
 	default:
 		s.follow(n.to(part).at(rest).writing())
 	}
+}
+
+// upTo moves the anchor on to a write, since all that precedes the write can be in it.
+func (n *node) upTo(write *ir.Value) *node {
+	if n.anchor == nil || n.anchor.Scope != write.Scope || n.anchor.Order >= write.Order {
+		return n
+	}
+	moved := n.again().writing()
+	moved.anchor = write
+	return moved
 }
 
 // writesByCall follows what a call puts into n's object, its receiver or one of its arguments.
@@ -116,6 +130,7 @@ func (s *search) writesByCall(n *node, site *ir.Value) {
 	if !s.prog.Live(site.Region) {
 		return
 	}
+	n = n.upTo(site)
 	for _, call := range s.prog.NearCalls(site, n.frame) {
 		switch {
 		case call.Name == "builtins.setattr" && call.Arg(0, "") == n.value:
