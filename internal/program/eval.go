@@ -163,6 +163,8 @@ func (p *Program) annotated(v, annotation *ir.Value, frame *Call, reach int) Thi
 		return declared
 	case declared.Vague():
 		return p.eval(v, frame, reach)
+	case v.Op == ir.OpCall && !declared.Has(Instance) && !declared.Has(Mapping) && !declared.Has(Sequence):
+		return declared
 	}
 	return p.union(p.eval(v, frame, 0).known(), declared)
 }
@@ -236,7 +238,7 @@ func (p *Program) evalOperator(v *ir.Value, frame *Call, reach int) Things {
 	if folded := p.Fold(v); folded != nil {
 		return Things{folded}
 	}
-	if v.Op == ir.OpFormat {
+	if v.Op == ir.OpFormat || v.Name != "/" && (isText(v.X) || isText(v.Y)) {
 		return p.libraryInstance("builtins.str", nil)
 	}
 	things := p.eval(v.X, frame, reach)
@@ -249,6 +251,8 @@ func (p *Program) evalOperator(v *ir.Value, frame *Call, reach int) Things {
 	// An operator's result is usually of the type of its left operand.
 	return p.each(things, p.withoutValue)
 }
+
+func isText(v *ir.Value) bool { return v.Op == ir.OpFormat || v.Const == ir.String }
 
 // withoutValue turns a constant into any value of its type.
 func (p *Program) withoutValue(t *Thing) Things {

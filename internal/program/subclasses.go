@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/thawcheck/thawcheck/internal/ir"
+	"github.com/thawcheck/thawcheck/internal/source"
 )
 
 // A framework's base class can have hundreds of subclasses. So they are first
@@ -39,14 +40,24 @@ func (p *Program) heirs(word string) []occurrence {
 func (p *Program) directHeirs(word string) []occurrence {
 	var found []occurrence
 	for _, file := range p.Project.Mentioning(word) {
-		all := p.occurrences(file, word)
-		for _, at := range all {
-			all = append(slices.Clip(all), p.occurrences(file, at.alias())...)
+		if file.Holds(word) {
+			found = append(found, source.Derive(file, heirsKey(word), func() []occurrence { return p.heirsIn(file, word) })...)
 		}
-		for _, at := range all {
-			if start, ok := at.classHeader(); ok {
-				found = append(found, occurrence{file, start, start + len(firstWord(file.Text[start:]))})
-			}
+	}
+	return found
+}
+
+type heirsKey string
+
+func (p *Program) heirsIn(file *source.File, word string) []occurrence {
+	var found []occurrence
+	all := p.occurrences(file, word)
+	for _, at := range all {
+		all = append(slices.Clip(all), p.occurrences(file, at.alias())...)
+	}
+	for _, at := range all {
+		if start, ok := at.classHeader(); ok {
+			found = append(found, occurrence{file, start, start + len(firstWord(file.Text[start:]))})
 		}
 	}
 	return found
