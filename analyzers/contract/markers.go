@@ -90,12 +90,11 @@ func (a *audit) markerUses() []glance.Place {
 	return slices.DeleteFunc(places, func(p glance.Place) bool { return !a.Project.Reported(p.File) || !maySearch(p) })
 }
 
-// maySearch looks at a place's line, and at the two calls around it.
+// maySearch looks at a place's line, and at the brackets around it.
 func maySearch(p glance.Place) bool {
 	text := p.Before() + p.Word() + p.After()
-	for range 2 {
-		var called bool
-		if p, called = p.Callee(); !called {
+	for range 3 {
+		if p, _ = p.Callee(); p.File == nil {
 			break
 		}
 		text += p.Word() + "("
