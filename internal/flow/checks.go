@@ -68,7 +68,7 @@ func (d derivation) open() derivation {
 
 // cutBy names the part that a slice or a longer path takes, so that two alike compare equal.
 func cutBy(v *ir.Value) program.Step {
-	if v.Op == ir.OpSlice {
+	if v.Op == ir.OpSlice && v.X.End <= v.End { // `*rest` stands before what it is cut from
 		return program.Step("/" + v.Scope.File.Text[v.X.End:v.End])
 	}
 	return program.Step("/" + v.Text())
