@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 
+	"github.com/thawcheck/thawcheck/internal/fspath"
 	"github.com/thawcheck/thawcheck/internal/source"
 )
 
@@ -51,7 +52,7 @@ func (o *output) explain(err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("cannot write %s: %w", o.name, cause(err))
+	return fmt.Errorf("cannot write %s: %w", o.name, fspath.Cause(err))
 }
 
 func probe(name string) error {

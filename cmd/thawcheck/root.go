@@ -5,9 +5,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/spf13/cobra"
+
+	"github.com/thawcheck/thawcheck/internal/fspath"
 )
 
 // Exit codes.
@@ -84,13 +85,8 @@ func execute(ctx context.Context, e *env) (err error) {
 	root.SetOut(e.stdout)
 	root.SetErr(e.stderr)
 	cmd, err := root.ExecuteContextC(ctx)
-	if err != nil && cmd == root && len(e.args) > 0 && exists(e.args[0]) {
+	if err != nil && cmd == root && len(e.args) > 0 && fspath.Exists(e.args[0]) {
 		return fmt.Errorf("%q is no command; did you mean %q?", e.args[0], "thawcheck scan "+e.args[0])
 	}
 	return err
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }

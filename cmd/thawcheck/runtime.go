@@ -7,6 +7,8 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/pprof"
+
+	"github.com/thawcheck/thawcheck/internal/fspath"
 )
 
 const firstCollection = 128 << 20 // bytes
@@ -37,7 +39,7 @@ func (e *env) startProfile() (stop func(), err error) {
 		err = pprof.StartCPUProfile(file)
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot write the profile %s: %w", name, cause(err))
+		return nil, fmt.Errorf("cannot write the profile %s: %w", name, fspath.Cause(err))
 	}
 	return func() {
 		pprof.StopCPUProfile()

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/thawcheck/thawcheck/analyzers"
+	"github.com/thawcheck/thawcheck/internal/fspath"
 	"github.com/thawcheck/thawcheck/internal/scan"
 	"github.com/thawcheck/thawcheck/internal/source"
 )
@@ -77,7 +78,7 @@ func (e *env) overlayStdin(ctx context.Context, paths []string, name string, opt
 	}
 	text, err := interruptible(ctx, func() ([]byte, error) { return io.ReadAll(e.stdin) })
 	if err != nil {
-		return nil, fmt.Errorf("cannot read standard input: %w", cause(err))
+		return nil, fmt.Errorf("cannot read standard input: %w", fspath.Cause(err))
 	}
 	opts.Overlays = map[string]string{absolute(name): string(text)}
 	return []string{name}, nil

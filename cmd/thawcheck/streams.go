@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/term"
 
+	"github.com/thawcheck/thawcheck/internal/fspath"
 	"github.com/thawcheck/thawcheck/internal/render"
 )
 
@@ -22,7 +23,7 @@ func (e *env) print(write func(io.Writer) error) error {
 		return err
 	}
 	if _, err := buffer.WriteTo(e.stdout); err != nil && !errors.Is(err, syscall.EPIPE) {
-		return fmt.Errorf("cannot write to standard output: %w", cause(err))
+		return fmt.Errorf("cannot write to standard output: %w", fspath.Cause(err))
 	}
 	return nil
 }
@@ -61,15 +62,4 @@ func (e *env) width() int {
 func (e *env) isTerminal(stream any) bool {
 	file, ok := stream.(*os.File)
 	return ok && e.getenv("TERM") != "dumb" && term.IsTerminal(int(file.Fd()))
-}
-
-// cause drops the system call and the path from an error, for messages that name the file themselves.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*os.PathError](err); ok {
-		return pathErr.Err
-	}
-	if linkErr, ok := errors.AsType[*os.LinkError](err); ok {
-		return linkErr.Err
-	}
-	return err
 }

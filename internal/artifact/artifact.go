@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/fspath"
 	"github.com/thawcheck/thawcheck/internal/policy"
 	"github.com/thawcheck/thawcheck/internal/source"
 )
@@ -119,7 +120,7 @@ func (q *question) answer(passed, failed string) {
 func (c *check) read(f file, doing string, use func(io.ReaderAt) error) error {
 	handle, err := os.Open(c.tree.abs(f.name))
 	if err != nil {
-		return cause(err)
+		return fspath.Cause(err)
 	}
 	defer handle.Close()
 	return use(&watchedFile{check: c, file: f, handle: handle, doing: doing, percent: -1})
@@ -142,7 +143,7 @@ func (w *watchedFile) ReadAt(p []byte, offset int64) (int, error) {
 		w.progress(fmt.Sprintf("%s %s: %d%% of %s", w.doing, w.file.name, percent, byteSize(w.file.size)))
 	}
 	n, err := w.handle.ReadAt(p, offset)
-	return n, cause(err)
+	return n, fspath.Cause(err)
 }
 
 func byteSize(n int64) string {

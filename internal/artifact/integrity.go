@@ -12,6 +12,7 @@ import (
 	"github.com/thawcheck/thawcheck/internal/artifact/digests"
 	"github.com/thawcheck/thawcheck/internal/artifact/format"
 	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/fspath"
 	"github.com/thawcheck/thawcheck/internal/render"
 )
 
@@ -35,7 +36,7 @@ func loadTrust(opts Options) (*trust, error) {
 			t.key, err = digests.ParseKey(data)
 		}
 		if err != nil {
-			return nil, fmt.Errorf("cannot use the key %s: %w", opts.Key, cause(err))
+			return nil, fmt.Errorf("cannot use the key %s: %w", opts.Key, fspath.Cause(err))
 		}
 	} else if opts.Signature != "" {
 		return nil, errors.New("--signature needs --key, the public key to verify it with")
@@ -43,7 +44,7 @@ func loadTrust(opts Options) (*trust, error) {
 	if opts.Sums != "" {
 		data, err := os.ReadFile(opts.Sums)
 		if err != nil {
-			return nil, fmt.Errorf("cannot read the digests %s: %w", opts.Sums, cause(err))
+			return nil, fmt.Errorf("cannot read the digests %s: %w", opts.Sums, fspath.Cause(err))
 		}
 		if t.sums, err = digests.ParseSums(opts.Sums, data); err != nil {
 			return nil, err
@@ -71,7 +72,7 @@ func (c *check) askOfIntegrity(t *trust, required bool) error {
 		case errors.Is(err, fs.ErrNotExist):
 			q.fail(signatureName, 0, "The model is not signed: this file is missing. Name a signature that is kept elsewhere with `--signature`.")
 		case err != nil:
-			q.fail(signatureName, 0, fmt.Sprintf("The signature does not verify: %v.", cause(err)))
+			q.fail(signatureName, 0, fmt.Sprintf("The signature does not verify: %v.", fspath.Cause(err)))
 		default:
 			matched = append(matched, "the signature verifies with the key and matches "+comparison.run(list, "the signature"))
 		}
@@ -97,15 +98,10 @@ func (c *check) signaturePath(given string) string {
 		abs, _ := filepath.Abs(given)
 		return abs
 	}
-	if own := c.tree.abs(c.tree.files[0].name + ".sig"); c.tree.single && exists(own) {
+	if own := c.tree.abs(c.tree.files[0].name + ".sig"); c.tree.single && fspath.Exists(own) {
 		return own
 	}
 	return c.tree.abs(defaultSignature)
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
 }
 
 // readSignature takes care, as the file usually comes with the model.

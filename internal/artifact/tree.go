@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/artifact/format"
+	"github.com/thawcheck/thawcheck/internal/fspath"
 )
 
 // file is one entry of an artifact.
@@ -32,7 +33,7 @@ func (t *tree) abs(name string) string { return filepath.Join(t.dir, filepath.Fr
 // nameOf gives the name in the tree of a path on disk, or "".
 func (t *tree) nameOf(path string) string {
 	dir, err := realPath(filepath.Dir(path))
-	if err != nil || !holds(t.dir, dir) {
+	if err != nil || !fspath.Holds(t.dir, dir) {
 		return ""
 	}
 	name, _ := filepath.Rel(t.dir, filepath.Join(dir, filepath.Base(path)))
@@ -47,16 +48,11 @@ func realPath(path string) (string, error) {
 	return filepath.EvalSymlinks(path)
 }
 
-func holds(dir, path string) bool {
-	rel, err := filepath.Rel(dir, path)
-	return err == nil && (rel == "." || filepath.IsLocal(rel))
-}
-
 func listTree(ctx context.Context, path string) (*tree, error) {
 	info, err := os.Stat(path)
 	switch {
 	case err != nil:
-		return nil, fmt.Errorf("cannot read %s: %w", path, cause(err))
+		return nil, fmt.Errorf("cannot read %s: %w", path, fspath.Cause(err))
 	case info.Mode().IsRegular():
 		dir, err := realPath(filepath.Dir(path))
 		return &tree{dir: dir, single: true, files: []file{{name: filepath.Base(path), size: info.Size()}}}, err
@@ -83,9 +79,9 @@ func (t *tree) walk(ctx context.Context) error {
 		f := file{name: filepath.ToSlash(name)}
 		switch {
 		case err != nil && name == ".":
-			return fmt.Errorf("cannot read %s: %w", path, cause(err))
+			return fmt.Errorf("cannot read %s: %w", path, fspath.Cause(err))
 		case err != nil:
-			f.problem = fmt.Sprintf("The folder cannot be read: %v.", cause(err))
+			f.problem = fmt.Sprintf("The folder cannot be read: %v.", fspath.Cause(err))
 		case entry.IsDir() && name == ".git":
 			return fs.SkipDir
 		case entry.IsDir():
@@ -110,12 +106,12 @@ func (t *tree) follow(f *file, reach string) {
 	case errors.Is(err, fs.ErrNotExist):
 		f.problem = "The file is a link to something that does not exist: its download may be incomplete."
 	case errors.Is(err, fs.ErrPermission):
-		f.problem = fmt.Sprintf("The file cannot be read: %v.", cause(err))
+		f.problem = fmt.Sprintf("The file cannot be read: %v.", fspath.Cause(err))
 	case err != nil:
 		f.problem = "The file is a link that cannot be followed, as in a loop."
-	case info.IsDir() && holds(t.dir, target) && !holds(t.abs(".git"), target):
+	case info.IsDir() && fspath.Holds(t.dir, target) && !fspath.Holds(t.abs(".git"), target):
 		f.alias, _ = filepath.Rel(t.dir, target)
-	case info.IsDir() || !holds(reach, target):
+	case info.IsDir() || !fspath.Holds(reach, target):
 		f.problem = fmt.Sprintf("The file is a link to %s, which is no part of the artifact and was not checked.", format.Quote(target))
 	case !info.Mode().IsRegular():
 		f.problem = "The file is a device, a pipe or a socket, so its content cannot be checked."
@@ -128,12 +124,7 @@ func (t *tree) follow(f *file, reach string) {
 // links to the blobs that revisions share.
 
 func isHubRepo(dir string) bool {
-	for _, name := range []string{"snapshots", "blobs"} {
-		if info, err := os.Stat(filepath.Join(dir, name)); err != nil || !info.IsDir() {
-			return false
-		}
-	}
-	return true
+	return fspath.IsDir(filepath.Join(dir, "snapshots")) && fspath.IsDir(filepath.Join(dir, "blobs"))
 }
 
 func isHubName(dir string) bool {
@@ -174,12 +165,4 @@ func snapshotOf(path string) (string, error) {
 		}
 	}
 	return "", fmt.Errorf("%s has no revision `main`: name one of the folders in %s", path, filepath.Join(path, "snapshots"))
-}
-
-// cause drops the system call and the path from an error.
-func cause(err error) error {
-	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathErr.Err
-	}
-	return err
 }

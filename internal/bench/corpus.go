@@ -127,8 +127,3 @@ func isWanted(name string) bool {
 		path.Ext(name) == ".txt" && strings.Contains(name, "requirements") ||
 		strings.HasPrefix(path.Base(name), "Dockerfile")
 }
-
-func exists(dir, name string) bool {
-	_, err := os.Stat(filepath.Join(dir, name))
-	return err == nil
-}

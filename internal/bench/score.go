@@ -4,7 +4,10 @@ import (
 	"context"
 	"fmt"
 	"maps"
+	"path/filepath"
 	"slices"
+
+	"github.com/thawcheck/thawcheck/internal/fspath"
 )
 
 // measure is one way in which a tool can get a case right.
@@ -113,7 +116,7 @@ func (b Bench) judgeAll(ctx context.Context, cases []Case, tool Tool) (passed []
 			k := key{dir, tool.scope(c.Path)}
 			results, done := scanned[k]
 			// A fix may have removed the file.
-			if err == nil && !done && exists(dir, k.scope) {
+			if err == nil && !done && fspath.Exists(filepath.Join(dir, k.scope)) {
 				if results, err = tool.scan(ctx, dir, k.scope); err == nil {
 					scanned[k] = results
 				}

@@ -10,6 +10,7 @@ import (
 	"regexp"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/fspath"
 	"github.com/thawcheck/thawcheck/internal/source"
 )
 
@@ -50,20 +51,12 @@ func commonAncestor(workDir string, paths []string, layout source.Layout) string
 	}
 	var common string
 	for _, path := range paths {
-		if !filepath.IsAbs(path) {
-			path = filepath.Join(workDir, path)
-		}
-		path = layout.Abs(layout.Rel(path))
-		for common = cmp.Or(common, path); !holds(common, path) && common != filepath.Dir(common); {
+		path = layout.Abs(layout.Rel(fspath.Absolute(workDir, path)))
+		for common = cmp.Or(common, path); !fspath.Holds(common, path) && common != filepath.Dir(common); {
 			common = filepath.Dir(common)
 		}
 	}
 	return common
-}
-
-func holds(dir, path string) bool {
-	relative, err := filepath.Rel(dir, path)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 // Load reads one config file. A mistake in it is an error with file and line.

@@ -6,6 +6,8 @@ import (
 	"regexp"
 	"slices"
 	"time"
+
+	"github.com/thawcheck/thawcheck/internal/fspath"
 )
 
 // schedule is what the scanner has yet to catch up with.
@@ -32,7 +34,7 @@ func (s *server) didOpen(params documentParams) {
 	s.edit(func(w *workspace) {
 		w.documents[opened.URI] = &document{
 			uri:      opened.URI,
-			path:     realPath(path),
+			path:     fspath.Resolve(path),
 			language: opened.LanguageID,
 			version:  opened.Version,
 			text:     opened.Text,

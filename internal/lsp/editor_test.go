@@ -14,6 +14,8 @@ import (
 	"time"
 
 	"github.com/sourcegraph/jsonrpc2"
+
+	"github.com/thawcheck/thawcheck/internal/fspath"
 )
 
 // patience bounds every wait, so that a hang fails its own test.
@@ -65,7 +67,7 @@ func tree(t testingT, files map[string]string) string {
 	for name, text := range files {
 		writeFile(t, filepath.Join(dir, name), text)
 	}
-	return realPath(dir)
+	return fspath.Resolve(dir)
 }
 
 func writeFile(t testingT, path, text string) {

@@ -35,22 +35,3 @@ func uriOf(path string) string {
 	}
 	return uri.String()
 }
-
-// realPath resolves the links in as much of path as exists, so that the editor
-// and the scan have one name for a file, saved or not.
-func realPath(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	parent := filepath.Dir(path)
-	if parent == path {
-		return path
-	}
-	return filepath.Join(realPath(parent), filepath.Base(path))
-}
-
-// below returns path relative to folder, if it is the folder or lies in it.
-func below(folder, path string) (string, bool) {
-	relative, err := filepath.Rel(folder, path)
-	return relative, err == nil && filepath.IsLocal(relative)
-}

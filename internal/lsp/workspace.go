@@ -5,6 +5,8 @@ import (
 	"maps"
 	"path/filepath"
 	"slices"
+
+	"github.com/thawcheck/thawcheck/internal/fspath"
 )
 
 // document is one version of a file that is open in the editor. It never changes.
@@ -43,7 +45,7 @@ type workspace struct {
 func (w *workspace) addFolder(uri string) {
 	if path, ok := pathOf(uri); ok {
 		w.removeFolder(uri)
-		w.folders = append(w.folders, target{path: realPath(path), spelled: path})
+		w.folders = append(w.folders, target{path: fspath.Resolve(path), spelled: path})
 	}
 }
 
@@ -75,7 +77,7 @@ func (w *workspace) snapshot() *snapshot {
 // that is the innermost, so that no finding shows twice.
 func (s *snapshot) owner(path string) (target, bool) {
 	for _, t := range s.targets {
-		if _, ok := below(t.path, path); ok {
+		if fspath.Holds(t.path, path) {
 			return t, true
 		}
 	}
@@ -92,8 +94,7 @@ func (s *snapshot) uri(path string) string {
 
 func (s *snapshot) spelled(path string) string {
 	if t, ok := s.owner(path); ok {
-		relative, _ := below(t.path, path)
-		return filepath.Join(t.spelled, relative)
+		return filepath.Join(t.spelled, fspath.Relative(t.path, path))
 	}
 	return path
 }
@@ -102,7 +103,7 @@ func (s *snapshot) spelled(path string) string {
 func (s *snapshot) overlays(folder string) map[string]string {
 	overlays := map[string]string{}
 	for path, doc := range s.documents {
-		if _, ok := below(folder, path); ok {
+		if fspath.Holds(folder, path) {
 			overlays[path] = doc.text
 		}
 	}

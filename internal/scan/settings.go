@@ -13,6 +13,7 @@ import (
 	"github.com/thawcheck/thawcheck/internal/baseline"
 	"github.com/thawcheck/thawcheck/internal/config"
 	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/fspath"
 	"github.com/thawcheck/thawcheck/internal/policy"
 	"github.com/thawcheck/thawcheck/internal/since"
 	"github.com/thawcheck/thawcheck/internal/source"
@@ -96,15 +97,7 @@ func (s *settings) obeyConfig() {
 	s.Level = cmp.Or(s.Level, c.Level)
 	s.FailOn = cmp.Or(s.FailOn, c.FailOn)
 	s.Policy = cmp.Or(s.Policy, c.Policy)
-	s.Config = cmp.Or(s.Config, shortName(s.Dir, c.Path))
-}
-
-// shortName spells an absolute path from dir, so that a report does not depend on where the checkout is.
-func shortName(dir, path string) string {
-	if relative, err := filepath.Rel(dir, path); err == nil {
-		return filepath.ToSlash(relative)
-	}
-	return path
+	s.Config = cmp.Or(s.Config, fspath.Relative(s.Dir, c.Path))
 }
 
 func (s *settings) fillDefaults() {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/fspath"
 	"github.com/thawcheck/thawcheck/internal/pass"
 	"github.com/thawcheck/thawcheck/internal/policy"
 	"github.com/thawcheck/thawcheck/internal/source"
@@ -98,7 +99,7 @@ func fingerprint(project *source.Project, candidates []finding.Finding) {
 
 // portable spells a path from the project's folder, so that it is the same from every working folder.
 func portable(project *source.Project, path string) string {
-	return shortName(project.Dir, project.Abs(path))
+	return fspath.Relative(project.Dir, project.Abs(path))
 }
 
 // sought returns a test of whether this scan would have seen a baseline's finding again.

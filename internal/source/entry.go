@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/thawcheck/thawcheck/internal/fspath"
 )
 
 // file lists a child that is not a folder.
@@ -29,7 +31,7 @@ func (w *walker) file(abs string, c child, r role) {
 			e.kind = Python
 		}
 	}
-	if e.kind != Other && e.problem == "" && !utf8.ValidString(relative(w.Root, abs)) {
+	if e.kind != Other && e.problem == "" && !utf8.ValidString(fspath.Relative(w.Root, abs)) {
 		e.problem = "its name is not UTF-8"
 	}
 	if e.kind != Other || e.problem == "" || w.isNamed[abs] {
@@ -41,9 +43,9 @@ func (w *walker) file(abs string, c child, r role) {
 func (w *walker) followLink(abs string) (mode fs.FileMode, problem string) {
 	info, err := os.Stat(abs)
 	if err != nil {
-		return fs.ModeSymlink, "it is a broken link: " + cause(err).Error()
+		return fs.ModeSymlink, "it is a broken link: " + fspath.Cause(err).Error()
 	}
-	if !anyHolds(w.projects, resolve(abs)) {
+	if !anyHolds(w.projects, fspath.Resolve(abs)) {
 		problem = "it is a link that leads out of the project"
 	}
 	return info.Mode().Type(), problem

@@ -8,6 +8,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"github.com/thawcheck/thawcheck/internal/fspath"
 )
 
 // excludes are the user's globs.
@@ -41,12 +43,12 @@ func newExcludes(patterns []string, s scope) (excludes, error) {
 }
 
 func (x *excludes) add(dir, glob string) {
-	if literal := absolute(dir, glob); exists(literal) {
-		x.paths = append(x.paths, anchoredGlob{resolve(filepath.Dir(literal)), escapeGlob(filepath.Base(literal))})
+	if literal := fspath.Absolute(dir, glob); fspath.Exists(literal) {
+		x.paths = append(x.paths, anchoredGlob{fspath.Resolve(filepath.Dir(literal)), escapeGlob(filepath.Base(literal))})
 		return
 	}
 	base, glob := doublestar.SplitPattern(path.Clean(glob))
-	x.paths = append(x.paths, anchoredGlob{resolve(absolute(dir, base)), glob})
+	x.paths = append(x.paths, anchoredGlob{fspath.Resolve(fspath.Absolute(dir, base)), glob})
 }
 
 var escapeGlob = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`, "{", `\{`).Replace
@@ -54,6 +56,6 @@ var escapeGlob = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`,
 func (x *excludes) match(abs, name string) bool {
 	return slices.ContainsFunc(x.names, func(glob string) bool { return glob == name || doublestar.MatchUnvalidated(glob, name) }) ||
 		slices.ContainsFunc(x.paths, func(g anchoredGlob) bool {
-			return holds(g.dir, abs) && doublestar.MatchUnvalidated(g.glob, relative(g.dir, abs))
+			return fspath.Holds(g.dir, abs) && doublestar.MatchUnvalidated(g.glob, fspath.Relative(g.dir, abs))
 		})
 }

@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/thawcheck/thawcheck/internal/fspath"
 )
 
 type files = map[string]string
@@ -12,7 +14,7 @@ type files = map[string]string
 // tree saves files in a new folder. Names without contents are empty files.
 func tree(t *testing.T, contents files, names ...string) string {
 	t.Helper()
-	dir := resolve(t.TempDir())
+	dir := fspath.Resolve(t.TempDir())
 	for name, text := range contents {
 		write(t, dir, name, text)
 	}

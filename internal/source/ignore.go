@@ -9,6 +9,7 @@ import (
 
 	"github.com/bmatcuk/doublestar/v4"
 
+	"github.com/thawcheck/thawcheck/internal/fspath"
 	"github.com/thawcheck/thawcheck/internal/git"
 )
 
@@ -69,7 +70,7 @@ func parseIgnoreRule(line string) (rule ignoreRule, ok bool) {
 // ignores applies the last rule that matches, in the deepest file that has one.
 func (f *ignoreFile) ignores(abs, name string, isDir bool) bool {
 	for ; f != nil; f = f.parent {
-		fromDir := relative(f.dir, abs)
+		fromDir := fspath.Relative(f.dir, abs)
 		for i := range slices.Backward(f.rules) {
 			rule, subject := &f.rules[i], name
 			if rule.anchored {
@@ -109,5 +110,5 @@ func (w *workTree) tracks(abs string) (tracked, known bool) {
 		return false, true
 	}
 	files, err := w.tracked()
-	return files[relative(w.root, abs)], err == nil
+	return files[fspath.Relative(w.root, abs)], err == nil
 }

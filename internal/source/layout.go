@@ -2,14 +2,12 @@ package source
 
 import (
 	"context"
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
 
+	"github.com/thawcheck/thawcheck/internal/fspath"
 	"github.com/thawcheck/thawcheck/internal/git"
 )
 
@@ -31,14 +29,14 @@ func FindLayout(dir string, paths []string) (Layout, error) {
 func (l Layout) Abs(path string) string { return filepath.Join(l.Root, filepath.FromSlash(path)) }
 
 // Rel returns the project's path for an absolute one, which may lead through symbolic links.
-func (l Layout) Rel(abs string) string { return relative(l.Root, resolve(abs)) }
+func (l Layout) Rel(abs string) string { return fspath.Relative(l.Root, fspath.Resolve(abs)) }
 
 // InProject turns a path from Root into one from Dir.
 func (l Layout) InProject(path string) string {
 	if l.Root == l.Dir {
 		return path
 	}
-	return relative(l.Dir, l.Abs(path))
+	return fspath.Relative(l.Dir, l.Abs(path))
 }
 
 // FromProject turns a path from Dir into one from Root.
@@ -46,7 +44,7 @@ func (l Layout) FromProject(path string) string {
 	if l.Root == l.Dir {
 		return path
 	}
-	return relative(l.Root, filepath.Join(l.Dir, filepath.FromSlash(path)))
+	return fspath.Relative(l.Root, filepath.Join(l.Dir, filepath.FromSlash(path)))
 }
 
 // scope is what a scan was pointed at. All its paths are absolute and resolved.
@@ -62,22 +60,22 @@ func findScope(dir string, paths []string) (scope, error) {
 	if err != nil {
 		return scope{}, fmt.Errorf("cannot find the working folder: %w", err)
 	}
-	s := scope{work: resolve(work)}
+	s := scope{work: fspath.Resolve(work)}
 	if len(paths) == 0 {
 		paths = []string{"."}
 	}
 	for _, path := range paths {
-		named := resolve(absolute(s.work, path))
+		named := fspath.Resolve(fspath.Absolute(s.work, path))
 		project := projectOf(named)
 		s.named = append(s.named, named)
 		s.projects = append(s.projects, project)
-		if !isDir(project) {
+		if !fspath.IsDir(project) {
 			project = filepath.Dir(project)
 		}
 		if s.Dir == "" {
 			s.Dir = project
 		}
-		for !holds(s.Dir, project) {
+		for !fspath.Holds(s.Dir, project) {
 			if s.Dir == filepath.Dir(s.Dir) {
 				return scope{}, fmt.Errorf("%s and %s are on different volumes; scan them one at a time", paths[0], path)
 			}
@@ -85,7 +83,7 @@ func findScope(dir string, paths []string) (scope, error) {
 		}
 	}
 	s.Root = s.work
-	if s.Repository = exists(filepath.Join(s.Dir, ".git")); s.Repository || filepath.VolumeName(s.Dir) != filepath.VolumeName(s.work) {
+	if s.Repository = fspath.Exists(filepath.Join(s.Dir, ".git")); s.Repository || filepath.VolumeName(s.Dir) != filepath.VolumeName(s.work) {
 		s.Root = s.Dir
 	}
 	return s, nil
@@ -97,7 +95,7 @@ func projectOf(path string) string {
 		return repo.Root
 	}
 	for dir := path; ; dir = filepath.Dir(dir) {
-		if exists(filepath.Join(dir, "pyproject.toml")) || exists(filepath.Join(dir, "thawcheck.toml")) {
+		if fspath.Exists(filepath.Join(dir, "pyproject.toml")) || fspath.Exists(filepath.Join(dir, "thawcheck.toml")) {
 			return dir
 		}
 		if dir == filepath.Dir(dir) {
@@ -123,65 +121,12 @@ func (s scope) check(paths []string, overlays map[string]string) error {
 			if i < len(paths) {
 				named = paths[i]
 			}
-			return fmt.Errorf("cannot scan %s: %w", named, cause(err))
+			return fmt.Errorf("cannot scan %s: %w", named, fspath.Cause(err))
 		}
 	}
 	return nil
 }
 
-// cause strips the absolute path from a file system error.
-func cause(err error) error {
-	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
-		return pathError.Err
-	}
-	return err
-}
-
-// resolve follows the symbolic links in as much of an absolute path as exists.
-func resolve(path string) string {
-	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
-	}
-	if dir := filepath.Dir(path); dir != path {
-		return filepath.Join(resolve(dir), filepath.Base(path))
-	}
-	return path
-}
-
-func absolute(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return filepath.Clean(path)
-	}
-	return filepath.Join(dir, path)
-}
-
-// relative returns path from dir, with forward slashes.
-func relative(dir, path string) string {
-	if len(path) > len(dir) && path[len(dir)] == filepath.Separator && strings.HasPrefix(path, dir) {
-		return filepath.ToSlash(path[len(dir)+1:])
-	}
-	if rel, err := filepath.Rel(dir, path); err == nil {
-		path = rel
-	}
-	return filepath.ToSlash(path)
-}
-
-// holds reports whether path is dir or lies below it.
-func holds(dir, path string) bool {
-	rest, ok := strings.CutPrefix(path, dir)
-	return ok && (rest == "" || os.IsPathSeparator(rest[0]) || os.IsPathSeparator(dir[len(dir)-1]))
-}
-
 func anyHolds(dirs []string, path string) bool {
-	return slices.ContainsFunc(dirs, func(dir string) bool { return holds(dir, path) })
-}
-
-func exists(path string) bool {
-	_, err := os.Stat(path)
-	return err == nil
-}
-
-func isDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
+	return slices.ContainsFunc(dirs, func(dir string) bool { return fspath.Holds(dir, path) })
 }

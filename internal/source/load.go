@@ -10,6 +10,8 @@ import (
 	"slices"
 	"sync"
 	"sync/atomic"
+
+	"github.com/thawcheck/thawcheck/internal/fspath"
 )
 
 // loaded is what reading an entry gave: a file, a problem, or both.
@@ -39,9 +41,9 @@ func Load(ctx context.Context, opts Options) (*Project, error) {
 	l := &loader{Layout: s.Layout, opts: opts, overlays: map[string]string{}, results: map[string]loaded{}}
 	var unsaved []string
 	for path, text := range opts.Overlays {
-		path = resolve(absolute(s.work, path))
+		path = fspath.Resolve(fspath.Absolute(s.work, path))
 		l.overlays[path] = text
-		if !exists(path) {
+		if !fspath.Exists(path) {
 			unsaved = append(unsaved, path)
 		}
 	}
@@ -149,7 +151,7 @@ func (l *loader) read(e entry, words *collector) (result loaded) {
 	if err != nil {
 		return loaded{problem: err.Error(), overlay: overlay}
 	}
-	f := &File{Path: relative(l.Root, e.abs), InProject: relative(l.Dir, e.abs), Kind: e.kind, indexOff: l.opts.IndexOff}
+	f := &File{Path: fspath.Relative(l.Root, e.abs), InProject: fspath.Relative(l.Dir, e.abs), Kind: e.kind, indexOff: l.opts.IndexOff}
 	result = loaded{file: f, overlay: overlay}
 	if err := f.decode(raw, overlay); err != nil {
 		result.problem = err.Error()

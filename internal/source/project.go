@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/fspath"
 )
 
 // Project is every file that a scan may consult. It is safe for concurrent use.
@@ -34,7 +35,7 @@ func (p *Project) add(entries []entry) {
 		p.entries = make(map[string]entry, len(entries))
 	}
 	for _, e := range entries {
-		path := relative(p.Root, e.abs)
+		path := fspath.Relative(p.Root, e.abs)
 		result := p.results[e.abs]
 		if result.problem != "" {
 			path = strings.ToValidUTF8(path, "\ufffd")
@@ -65,7 +66,7 @@ func (p *Project) finish(tests []entry) {
 		}
 	}
 	for _, abs := range p.listing.excluded {
-		p.Coverage.Excluded = append(p.Coverage.Excluded, strings.ToValidUTF8(relative(p.Root, abs), "\ufffd"))
+		p.Coverage.Excluded = append(p.Coverage.Excluded, strings.ToValidUTF8(fspath.Relative(p.Root, abs), "\ufffd"))
 	}
 	slices.Sort(p.Coverage.Excluded)
 }
@@ -88,7 +89,7 @@ func (p *Project) ReadOther(path string) (*File, error) {
 			return nil, err
 		}
 	}
-	return &File{Path: path, InProject: relative(p.Dir, abs), Text: Decode(raw), indexOff: p.indexOff}, nil
+	return &File{Path: path, InProject: fspath.Relative(p.Dir, abs), Text: Decode(raw), indexOff: p.indexOff}, nil
 }
 
 // Mentioning returns the Python files and notebooks whose Mentions says yes to
@@ -127,7 +128,7 @@ func (p *Project) ExamplePath(path string) bool { return p.entries[path].example
 // may hold any of words. It is true when the file cannot be read.
 func (p *Project) SkippedMentions(path string, words []string) bool {
 	e, listed := p.entries[path]
-	if !listed || p.results[e.abs].overlay || !anyHolds([]string{p.Dir}, resolve(e.abs)) {
+	if !listed || p.results[e.abs].overlay || !anyHolds([]string{p.Dir}, fspath.Resolve(e.abs)) {
 		return true
 	}
 	return mayMention(e.abs, words)

@@ -10,6 +10,8 @@ import (
 	"unsafe"
 
 	"golang.org/x/text/unicode/norm"
+
+	"github.com/thawcheck/thawcheck/internal/fspath"
 )
 
 // The largest files that are read. A notebook is mostly outputs, which are dropped.
@@ -38,12 +40,12 @@ func sizeLimit(kind Kind) int64 {
 func openRegular(path string, limit int64) (*os.File, int64, error) {
 	file, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
 	if err != nil {
-		return nil, 0, fmt.Errorf("it cannot be read: %w", cause(err))
+		return nil, 0, fmt.Errorf("it cannot be read: %w", fspath.Cause(err))
 	}
 	info, err := file.Stat()
 	switch {
 	case err != nil:
-		err = fmt.Errorf("it cannot be read: %w", cause(err))
+		err = fmt.Errorf("it cannot be read: %w", fspath.Cause(err))
 	case !info.Mode().IsRegular():
 		err = errIrregular
 	case info.Size() > limit:
@@ -64,7 +66,7 @@ func readFile(path string, limit int64) (string, error) {
 	data := make([]byte, size)
 	n, err := io.ReadFull(file, data)
 	if err != nil && !errors.Is(err, io.ErrUnexpectedEOF) && !errors.Is(err, io.EOF) {
-		return "", fmt.Errorf("it cannot be read: %w", cause(err))
+		return "", fmt.Errorf("it cannot be read: %w", fspath.Cause(err))
 	}
 	// Nothing else holds data, and a copy would double the garbage of a scan.
 	return unsafe.String(unsafe.SliceData(data), n), nil

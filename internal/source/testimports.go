@@ -5,6 +5,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/thawcheck/thawcheck/internal/fspath"
 )
 
 // testImports finds the test files that other code imports, which makes them
@@ -23,7 +25,7 @@ type testModule struct {
 func newTestImports(dir string, tests []entry) *testImports {
 	t := &testImports{modules: map[string][]*testModule{}, markers: map[string]bool{}}
 	for _, e := range tests {
-		name, ok := strings.CutSuffix(relative(dir, e.abs), ".py")
+		name, ok := strings.CutSuffix(fspath.Relative(dir, e.abs), ".py")
 		if !ok {
 			continue
 		}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/thawcheck/thawcheck/internal/fspath"
 )
 
 // entry is a file that the walk found, or something that it could not enter.
@@ -67,7 +69,7 @@ func walk(ctx context.Context, s scope, opts Options, unsaved []string) (listing
 		}
 	}
 	for _, file := range unsaved {
-		for path := file; !exists(path) && path != filepath.Dir(path); path = filepath.Dir(path) {
+		for path := file; !fspath.Exists(path) && path != filepath.Dir(path); path = filepath.Dir(path) {
 			dir := filepath.Dir(path)
 			if w.unsaved[dir] == nil {
 				w.unsaved[dir] = map[string]bool{}
@@ -134,7 +136,7 @@ func (w *walker) folder(dir string, at place) {
 	}
 	children, err := w.children(dir)
 	if err != nil {
-		w.add(entry{role: at.role, abs: dir, problem: "the folder cannot be read: " + cause(err).Error()})
+		w.add(entry{role: at.role, abs: dir, problem: "the folder cannot be read: " + fspath.Cause(err).Error()})
 	}
 	has := func(name string) bool {
 		return slices.ContainsFunc(children, func(c child) bool { return c.name == name })
@@ -216,7 +218,7 @@ func (w *walker) admit(abs string, c child, at *place) bool {
 
 func (w *walker) inNamedEnvironment(abs string) bool {
 	return slices.ContainsFunc(w.named, func(named string) bool {
-		if !holds(named, abs) {
+		if !fspath.Holds(named, abs) {
 			return false
 		}
 		for dir := named; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
@@ -229,7 +231,7 @@ func (w *walker) inNamedEnvironment(abs string) bool {
 }
 
 func isEnvironment(dir string) bool {
-	return exists(filepath.Join(dir, "pyvenv.cfg")) || exists(filepath.Join(dir, "conda-meta"))
+	return fspath.Exists(filepath.Join(dir, "pyvenv.cfg")) || fspath.Exists(filepath.Join(dir, "conda-meta"))
 }
 
 func (w *walker) noteExcluded(abs string, at place) {
