@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/goccy/go-yaml/ast"
+
+	"github.com/thawcheck/thawcheck/internal/yamlfile"
 )
 
 // A file is what one YAML file says. It does not change once it is read.
@@ -28,8 +30,15 @@ type fileReader struct {
 }
 
 func parseFile(name string, data []byte, canonical func(string) string) (*file, error) {
+	parsed, err := yamlfile.Parse(name, data)
+	if err != nil {
+		return nil, err
+	}
+	if len(parsed.Documents) == 0 {
+		return nil, fmt.Errorf("%s:1: the file holds no models: expected a key such as sources or sinks", name)
+	}
 	r := &fileReader{
-		reader:    reader{file: name, anchors: map[string]ast.Node{}},
+		reader:    reader{file: parsed},
 		out:       &file{leadsTo: map[string][]string{}, hints: map[hintKey]*Hint{}},
 		canonical: canonical,
 	}
@@ -47,12 +56,8 @@ func parseFile(name string, data []byte, canonical func(string) string) (*file, 
 	if !r.isUsers() {
 		sections["packages"] = func(node ast.Node) { r.packages = splitList(r.text(node)) }
 	}
-	documents := r.documents(data)
-	for _, body := range documents {
+	for _, body := range parsed.Documents {
 		r.mapping(body, "a model file", sections)
-	}
-	if r.err == nil && len(documents) == 0 {
-		return nil, fmt.Errorf("%s:1: the file holds no models: expected a key such as sources or sinks", name)
 	}
 	return r.out, r.err
 }

@@ -1,63 +1,33 @@
 package model
 
 import (
-	"errors"
-	"fmt"
 	"maps"
 	"slices"
 	"strings"
 
-	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/parser"
 
-	"github.com/thawcheck/thawcheck/internal/source"
 	"github.com/thawcheck/thawcheck/internal/suggest"
+	"github.com/thawcheck/thawcheck/internal/yamlfile"
 )
 
 // A reader turns the nodes of one YAML file into values. It keeps the first
 // error and carries on with zero values, so that callers need not check each step.
 type reader struct {
-	file    string
-	anchors map[string]ast.Node
-	err     error
-}
-
-// documents parses data, and gives the body of each document that has one.
-func (r *reader) documents(data []byte) []ast.Node {
-	file, err := parser.ParseBytes([]byte(source.Decode(string(data))), 0)
-	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
-		r.err = fmt.Errorf("%s:%d: invalid YAML: %s", r.file, syntax.GetToken().Position.Line, syntax.GetMessage())
-		return nil
-	} else if err != nil {
-		r.err = fmt.Errorf("%s: invalid YAML: %w", r.file, err)
-		return nil
-	}
-	var bodies []ast.Node
-	for _, doc := range file.Docs {
-		if doc.Body != nil && doc.Body.Type() != ast.DirectiveType {
-			bodies = append(bodies, doc.Body)
-		}
-	}
-	return bodies
+	file *yamlfile.File
+	err  error
 }
 
 func (r *reader) fail(node ast.Node, format string, args ...any) {
 	if r.err == nil {
-		r.err = fmt.Errorf("%s:%d: %s", r.file, node.GetToken().Position.Line, fmt.Sprintf(format, args...))
+		r.err = r.file.ErrorAt(node, format, args...)
 	}
 }
 
 // resolve looks through an anchor or an alias.
 func (r *reader) resolve(node ast.Node) ast.Node {
-	switch n := node.(type) {
-	case *ast.AnchorNode:
-		r.anchors[n.Name.GetToken().Value] = n.Value
-		return n.Value
-	case *ast.AliasNode:
-		if target, ok := r.anchors[n.Value.GetToken().Value]; ok {
-			return target
-		}
+	node = r.file.Resolve(node)
+	if _, unknown := node.(*ast.AliasNode); unknown {
 		r.fail(node, `%s is no YAML anchor: put a name that starts with "*" in quotes`, node)
 	}
 	return node
@@ -187,13 +157,10 @@ func (r *reader) operandsInto(target *[]Operand) func(ast.Node) {
 	}
 }
 
-// Most Python tools read YAML 1.1, so its other words for true and false count too.
-var booleans = map[string]bool{"true": true, "yes": true, "on": true, "false": false, "no": false, "off": false}
-
 func (r *reader) flagInto(target *bool) func(ast.Node) {
 	return func(node ast.Node) {
 		text := r.text(node)
-		value, ok := booleans[strings.ToLower(text)]
+		value, ok := yamlfile.Bool(text)
 		if !ok {
 			r.fail(node, "expected true or false, not %q", text)
 		}

@@ -1,18 +1,16 @@
 package policy
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/goccy/go-yaml"
 	"github.com/goccy/go-yaml/ast"
-	"github.com/goccy/go-yaml/parser"
 
-	"github.com/thawcheck/thawcheck/internal/source"
 	"github.com/thawcheck/thawcheck/internal/suggest"
+	"github.com/thawcheck/thawcheck/internal/yamlfile"
 )
 
 const rootKey = "deserialization_policy"
@@ -32,18 +30,13 @@ func Load(path string) (*Policy, error) {
 
 // Parse reads the contents of a policy file; name is used in errors.
 func Parse(name string, data []byte) (*Policy, error) {
-	file, err := parser.ParseBytes([]byte(source.Decode(string(data))), 0)
-	if syntax, ok := errors.AsType[yaml.Error](err); ok && syntax.GetToken() != nil {
-		return nil, fmt.Errorf("%s:%d: invalid YAML: %s", name, syntax.GetToken().Position.Line, syntax.GetMessage())
-	} else if err != nil {
-		return nil, fmt.Errorf("%s: invalid YAML: %w", name, err)
+	file, err := yamlfile.Parse(name, data)
+	if err != nil {
+		return nil, err
 	}
-	r := reader{name: name, anchors: map[string]ast.Node{}, found: map[*key]setting{}}
-	for _, doc := range file.Docs {
-		if doc.Body == nil || doc.Body.Type() == ast.DirectiveType {
-			continue
-		}
-		if err := r.eachEntry(doc.Body, "the file", []string{rootKey}, r.readSections); err != nil {
+	r := reader{file, map[*key]setting{}}
+	for _, body := range file.Documents {
+		if err := r.eachEntry(body, "the file", []string{rootKey}, r.readSections); err != nil {
 			return nil, err
 		}
 	}
@@ -60,39 +53,20 @@ func Parse(name string, data []byte) (*Policy, error) {
 }
 
 type reader struct {
-	name    string
-	anchors map[string]ast.Node
-	found   map[*key]setting
-}
-
-func (r *reader) errorAt(node ast.Node, format string, args ...any) error {
-	return fmt.Errorf("%s:%d: %s", r.name, node.GetToken().Position.Line, fmt.Sprintf(format, args...))
-}
-
-// resolve looks through an anchor or an alias.
-func (r *reader) resolve(node ast.Node) ast.Node {
-	switch n := node.(type) {
-	case *ast.AnchorNode:
-		r.anchors[n.Name.GetToken().Value] = n.Value
-		return n.Value
-	case *ast.AliasNode:
-		if target, ok := r.anchors[n.Value.GetToken().Value]; ok {
-			return target
-		}
-	}
-	return node
+	*yamlfile.File
+	found map[*key]setting
 }
 
 // eachEntry visits the entries of a mapping whose keys must be among known.
 func (r *reader) eachEntry(node ast.Node, where string, known []string, visit func(name string, value ast.Node) error) error {
-	mapping, ok := r.resolve(node).(*ast.MappingNode)
+	mapping, ok := r.Resolve(node).(*ast.MappingNode)
 	if !ok {
-		return r.errorAt(node, "%s must be a mapping with keys among: %s", where, strings.Join(known, ", "))
+		return r.ErrorAt(node, "%s must be a mapping with keys among: %s", where, strings.Join(known, ", "))
 	}
 	for _, entry := range mapping.Values {
 		name := entry.Key.GetToken().Value
 		if !slices.Contains(known, name) {
-			return r.errorAt(entry.Key, "unknown key %q in %s: %s", name, where, suggest.Hint(name, known))
+			return r.ErrorAt(entry.Key, "unknown key %q in %s: %s", name, where, suggest.Hint(name, known))
 		}
 		if err := visit(name, entry.Value); err != nil {
 			return err
@@ -118,13 +92,13 @@ func (r *reader) readSection(section string, node ast.Node) error {
 		}
 	}
 	return r.eachEntry(node, section, names, func(name string, value ast.Node) error {
-		return r.readSetting(byName[name], r.resolve(value))
+		return r.readSetting(byName[name], r.Resolve(value))
 	})
 }
 
 func (r *reader) readSetting(k *key, node ast.Node) error {
 	if _, repeated := r.found[k]; repeated {
-		return r.errorAt(node, "%s is set twice", k)
+		return r.ErrorAt(node, "%s is set twice", k)
 	}
 	members := []ast.Node{node}
 	if list, ok := node.(*ast.SequenceNode); ok && k.list && len(list.Values) > 0 {
@@ -132,12 +106,12 @@ func (r *reader) readSetting(k *key, node ast.Node) error {
 	}
 	var values []string
 	for _, member := range members {
-		value := scalar(r.resolve(member))
+		value := scalar(r.Resolve(member))
 		if value == "" {
-			return r.errorAt(member, "%s needs a value: use %s or %s", k, k.strict, k.lenient)
+			return r.ErrorAt(member, "%s needs a value: use %s or %s", k, k.strict, k.lenient)
 		}
 		if value != k.strict && value != k.lenient {
-			return r.errorAt(member, "unknown value %q for %s: use %s or %s", value, k, k.strict, k.lenient)
+			return r.ErrorAt(member, "unknown value %q for %s: use %s or %s", value, k, k.strict, k.lenient)
 		}
 		values = append(values, value)
 	}
@@ -145,8 +119,7 @@ func (r *reader) readSetting(k *key, node ast.Node) error {
 	return nil
 }
 
-// scalar spells a value as the vocabulary does. Most Python tools read YAML
-// 1.1, so its other words for true and false count too.
+// scalar spells a value as the vocabulary does.
 func scalar(node ast.Node) string {
 	switch n := node.(type) {
 	case *ast.NullNode:
@@ -154,14 +127,11 @@ func scalar(node ast.Node) string {
 	case *ast.LiteralNode:
 		return strings.TrimSpace(n.Value.Value)
 	case *ast.StringNode, *ast.BoolNode:
-		switch text := node.GetToken().Value; strings.ToLower(text) {
-		case "true", "yes", "on":
-			return "true"
-		case "false", "no", "off":
-			return "false"
-		default:
-			return text
+		text := node.GetToken().Value
+		if value, ok := yamlfile.Bool(text); ok {
+			return strconv.FormatBool(value)
 		}
+		return text
 	}
 	return strings.TrimSpace(node.String())
 }
