@@ -2,7 +2,7 @@
 package coverage
 
 import (
-	_ "embed"
+	"embed"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,19 +13,17 @@ import (
 	"github.com/thawcheck/thawcheck/internal/source"
 )
 
-//go:embed unanalysed-code.md
-var page string
-
-// Unanalysed is the rule for gaps that may hide a sink.
-var Unanalysed = &finding.Rule{
+var unanalysedRule = &finding.Rule{
 	ID: "unanalysed-code", Level: finding.Warning, Severity: "4.0", Precision: "very-high",
 	Summary: "A file or region that names a sink was skipped or could not be parsed.",
 	Fix:     "Mend the file, or review it by hand and leave it out with `--exclude`.",
-	Page:    page,
 }
 
+//go:embed pages/*.md
+var pages embed.FS
+
 // Rules lists the family's rules.
-var Rules = []*finding.Rule{Unanalysed}
+var Rules = finding.WithPages(pages, unanalysedRule)
 
 // Analyzer turns gaps into findings. It must run after the analyzers that record them.
 var Analyzer = pass.NewAnalyzer("coverage", "code that was not analysed", run)
@@ -34,7 +32,7 @@ func run(in *pass.Input) *finding.Evidence {
 	evidence := &finding.Evidence{}
 	report := func(gap finding.Gap, what string) {
 		evidence.Findings = append(evidence.Findings, finding.Finding{
-			Rule: Unanalysed, Location: gap.Location,
+			Rule: unanalysedRule, Location: gap.Location,
 			Message: fmt.Sprintf("%s was not analysed, and may hold a load that runs code: %s.", what, strings.TrimSuffix(gap.Reason, ".")),
 		})
 	}

@@ -1,7 +1,6 @@
 package supply
 
 import (
-	_ "embed"
 	"os"
 	"strings"
 
@@ -10,11 +9,8 @@ import (
 	"github.com/thawcheck/thawcheck/internal/pass"
 )
 
-//go:embed code-capable-artifact.md
-var artifactPage string
-
 var artifactRule = &finding.Rule{
-	ID: "code-capable-artifact", Level: finding.Note, Highest: finding.Error, Page: artifactPage,
+	ID: "code-capable-artifact", Level: finding.Note, Highest: finding.Error,
 	Summary:  "A pickle-based file is in the repository.",
 	Fix:      "Replace it with a data-only format, such as safetensors or JSON, or build it from source.",
 	Severity: "7.8", Precision: "very-high", CWE: []int{502},

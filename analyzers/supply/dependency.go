@@ -1,7 +1,6 @@
 package supply
 
 import (
-	_ "embed"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,11 +10,8 @@ import (
 	"github.com/thawcheck/thawcheck/internal/pass"
 )
 
-//go:embed vulnerable-dependency.md
-var dependencyPage string
-
 var dependencyRule = &finding.Rule{
-	ID: "vulnerable-dependency", Level: finding.Warning, Page: dependencyPage,
+	ID: "vulnerable-dependency", Level: finding.Warning,
 	Summary:  "A manifest or lock file pins a version with a known deserialization flaw.",
 	Fix:      "Upgrade to a fixed version. Until then, give the library no data from outside.",
 	Severity: "7.5", Precision: "very-high", CWE: []int{1395},

@@ -2,12 +2,17 @@
 package supply
 
 import (
+	"embed"
+
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/pass"
 )
 
+//go:embed pages/*.md
+var pages embed.FS
+
 // Rules is what Analyzer reports.
-var Rules = []*finding.Rule{dependencyRule, artifactRule}
+var Rules = finding.WithPages(pages, dependencyRule, artifactRule)
 
 // Analyzer finds vulnerable versions and pickle-based files.
 var Analyzer = pass.NewAnalyzer("supply", "find vulnerable versions and pickle-based files", run)

@@ -13,7 +13,7 @@ func TestTableIsWellFormed(t *testing.T) {
 	if !slices.IsSortedFunc(known.Flaws, func(a, b flaw) int { return strings.Compare(a.Package, b.Package) }) {
 		t.Error("the flaws are not sorted by package")
 	}
-	if !strings.Contains(dependencyPage, known.Checked) {
+	if !strings.Contains(dependencyRule.Page, known.Checked) {
 		t.Errorf("the rule's page does not give the table's date, %s", known.Checked)
 	}
 	for _, f := range known.Flaws {

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/thawcheck/thawcheck/analyzers/transport/script"
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/pass"
+	"github.com/thawcheck/thawcheck/internal/script"
 	"github.com/thawcheck/thawcheck/internal/source"
 )
 

@@ -1,27 +1,19 @@
 package artifact
 
 import (
-	_ "embed"
+	"embed"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
 )
 
-// Rules holds one rule for each question, in the order in which they are asked.
-var Rules = []*finding.Rule{formatRule, loaderCodeRule, configCodeRule, integrityRule}
+//go:embed pages/*.md
+var pages embed.FS
 
-var (
-	//go:embed pages/artifact-format.md
-	formatPage string
-	//go:embed pages/artifact-loader-code.md
-	loaderCodePage string
-	//go:embed pages/artifact-config-code.md
-	configCodePage string
-	//go:embed pages/artifact-integrity.md
-	integrityPage string
-)
+// Rules holds one rule for each question, in the order in which they are asked.
+var Rules = finding.WithPages(pages, formatRule, loaderCodeRule, configCodeRule, integrityRule)
 
 var formatRule = &finding.Rule{
-	ID: "artifact-format", Level: finding.Error, Page: formatPage,
+	ID: "artifact-format", Level: finding.Error,
 	Summary:  "A model's file can run code when it is loaded, or cannot be shown not to.",
 	Fix:      "Load an intact copy in a data-only format, such as safetensors, GGUF or ONNX, and leave this file out.",
 	Severity: "8.8", Precision: "very-high", CWE: []int{502},
@@ -29,7 +21,7 @@ var formatRule = &finding.Rule{
 }
 
 var loaderCodeRule = &finding.Rule{
-	ID: "artifact-loader-code", Level: finding.Error, Page: loaderCodePage,
+	ID: "artifact-loader-code", Level: finding.Error,
 	Summary:  "A model comes with a script or a program.",
 	Fix:      "Leave the file out and load with your library's own classes, or review it and move it into your code.",
 	Severity: "7.8", Precision: "very-high", CWE: []int{829},
@@ -37,7 +29,7 @@ var loaderCodeRule = &finding.Rule{
 }
 
 var configCodeRule = &finding.Rule{
-	ID: "artifact-config-code", Level: finding.Error, Page: configCodePage,
+	ID: "artifact-config-code", Level: finding.Error,
 	Summary:  "A model's config names code for the loader to import or run.",
 	Fix:      "Remove the setting, and choose the class in your own code.",
 	Severity: "7.8", Precision: "high", CWE: []int{470},
@@ -45,7 +37,7 @@ var configCodeRule = &finding.Rule{
 }
 
 var integrityRule = &finding.Rule{
-	ID: "artifact-integrity", Level: finding.Error, Page: integrityPage,
+	ID: "artifact-integrity", Level: finding.Error,
 	Summary:  "A model's files are not shown to be the ones that were signed or listed.",
 	Fix:      "Fetch the model and its signature again from the publisher, and verify them with a key that you got separately.",
 	Severity: "8.1", Precision: "very-high", CWE: []int{494},

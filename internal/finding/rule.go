@@ -1,5 +1,7 @@
 package finding
 
+import "io/fs"
+
 // Rule is the one description of a rule. SARIF, `thawcheck explain`, the
 // reports and the manual are all written from it.
 type Rule struct {
@@ -18,3 +20,12 @@ type Rule struct {
 
 // MaxLevel is the highest level that the rule gives by itself.
 func (r *Rule) MaxLevel() Level { return max(r.Level, r.Highest) }
+
+// WithPages gives each rule its page, the file pages/ID.md, and returns the rules.
+func WithPages(pages fs.FS, rules ...*Rule) []*Rule {
+	for _, rule := range rules {
+		page, _ := fs.ReadFile(pages, "pages/"+rule.ID+".md") // a test wants a page for every rule
+		rule.Page = string(page)
+	}
+	return rules
+}

@@ -3,7 +3,7 @@
 package suppress
 
 import (
-	_ "embed"
+	"embed"
 	"fmt"
 	"maps"
 	"slices"
@@ -15,22 +15,21 @@ import (
 	"github.com/thawcheck/thawcheck/internal/suggest"
 )
 
-//go:embed invalid-suppression.md
-var page string
-
 // Rule reports a suppression that does nothing.
 var Rule = &finding.Rule{
 	ID:        "invalid-suppression",
 	Level:     finding.Warning,
 	Summary:   "A suppression has no reason, names no known rule, or matches nothing.",
 	Fix:       "Write `# thawcheck: ignore[rule-id] reason` on a line of the finding or alone above it, or remove the comment.",
-	Page:      page,
 	Severity:  "2.0",
 	Precision: "very-high",
 }
 
+//go:embed pages/*.md
+var pages embed.FS
+
 // Rules lists this package's rules.
-var Rules = []*finding.Rule{Rule}
+var Rules = finding.WithPages(pages, Rule)
 
 // Set holds a project's suppressions by path. The nil Set silences nothing.
 type Set map[string][]*directive
