@@ -83,14 +83,31 @@ func (a *audit) restoredCode(site sink.Site) {
 	}
 }
 
+// maxSureSteps is the longest flow along which a name is surely still the data's own. Tables that mix many origins lie on longer ones.
+const maxSureSteps = 15
+
+// isRegistered reports whether a name is read only once `registry.get(name)` has found it.
+func isRegistered(name *ir.Value) bool {
+	return name.Op == ir.OpName && slices.ContainsFunc(program.Facts(name.Region), func(fact program.Fact) bool {
+		entry, found := fact.Test, fact.Holds
+		if isNone, compared := fact.Matches(); compared {
+			entry, found = entry.X, !isNone && entry.Y.Const == ir.None
+		}
+		return found && slices.ContainsFunc(flow.Definitions(entry), func(lookup *ir.Value) bool {
+			registry, key := flow.Lookup(lookup)
+			return key != nil && key.Op == ir.OpName && key.X == name.X && (registry.Op == ir.OpGlobal || registry.Op == ir.OpAttr && flow.IsSelf(registry.X))
+		})
+	})
+}
+
 // picks judges the origins of a name that selects code.
 func (a *audit) picks(name, at *ir.Value, what string, highest finding.Level) sink.Verdict {
 	return func(w *flow.Witness) (finding.Level, string) {
 		level, restorer := finding.Warning, (*ir.Scope)(nil)
 		switch blind, _ := blindSteps(w); {
-		case blind > 1:
+		case blind > 1 || slices.ContainsFunc(w.Values(), isRegistered):
 			return 0, ""
-		case w.Origin.Untrusted():
+		case w.Origin.Untrusted() && len(w.Flow(finding.Step{}).Steps) <= maxSureSteps:
 			level = highest
 		case isOpen(w):
 			if restorer = a.restorerOf(name, w); restorer == nil {

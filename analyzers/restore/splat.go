@@ -87,7 +87,7 @@ func (a *audit) keepsKeywords(fn *ir.Scope, forwards int) bool {
 		slices.ContainsFunc(fn.Body().Values, func(v *ir.Value) bool {
 			switch {
 			case v.Op == ir.OpStore:
-				return slices.ContainsFunc(flow.Definitions(v.Y), func(d *ir.Value) bool {
+				return !holdsArguments(fn) && slices.ContainsFunc(flow.Definitions(v.Y), func(d *ir.Value) bool {
 					return (d.Op != ir.OpCall || slices.Contains([]string{"dict", "copy", "deepcopy"}, program.LastName(d))) && takesAll(d)
 				})
 			case v.Op != ir.OpCall || !slices.ContainsFunc(v.Args, func(arg ir.Arg) bool { return takesAll(arg.Value) }):
@@ -97,6 +97,12 @@ func (a *audit) keepsKeywords(fn *ir.Scope, forwards int) bool {
 			}
 			return program.LastName(v) == "setattr" || program.LastName(v) == "update"
 		})
+}
+
+// holdsArguments matches `def __init__(self, *args, **kwargs)`, whose stored keywords are a call's and no settings.
+func holdsArguments(fn *ir.Scope) bool {
+	params := fn.Body().Params
+	return len(params) == 3 && params[1].Kind == ir.VarArgs
 }
 
 func isLookup(v *ir.Value) bool {
