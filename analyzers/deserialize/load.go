@@ -102,7 +102,8 @@ func (l *load) add(f finding.Finding) {
 	reason := reasonFor[f.Origin]
 	if i := slices.IndexFunc(f.Guards, func(g finding.Guard) bool { return g.Effective }); i >= 0 {
 		f.Level, reason = finding.Note, "guarded: "+string(f.Guards[i].Kind)
-		if f.Guards[i].Kind == finding.AllowList {
+		f.Guards = f.Guards[i : i+1] // what would not have helped no longer matters
+		if f.Guards[0].Kind == finding.AllowList {
 			f.Level = 0
 		}
 	}

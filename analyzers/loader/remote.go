@@ -94,7 +94,7 @@ func (r remote) audit() (f finding.Finding, ok bool) {
 
 // turnedOn finds the `True` that the keyword may be, and leaves a clause about it as the message.
 func (r remote) turnedOn(f *finding.Finding, setting sink.Setting) bool {
-	if !setting.Unsafe {
+	if !setting.Unsafe && (setting.Open == nil || setting.Open.Start().Op != ir.OpParam) {
 		return false
 	}
 	given, _ := r.in.Program.Operand(r.Call, setting.Mode.Argument)

@@ -10,17 +10,7 @@ import (
 )
 
 // checkName picks the helpers that are worth reading for a check. Their bodies decide.
-var checkName = regexp.MustCompile(`(?i)check|valid|verif|ensure|assert|require|allow|guard|enforce|safe|permit|trust|known|support|auth`)
-
-func (t *Tracer) namesCheck(call *ir.Value) bool {
-	name := program.LastName(call)
-	named, ok := t.checkNames[name]
-	if !ok {
-		named = checkName.MatchString(name)
-		t.checkNames[name] = named
-	}
-	return named
-}
+var checkName = words{"check", "valid", "verif", "ensure", "assert", "require", "allow", "guard", "enforce", "safe", "permit", "trust", "known", "support", "auth"}
 
 // isListed claims that v is one of a fixed set of values.
 func (s *search) isListed(v *ir.Value, frame *program.Call) Claim {
@@ -30,7 +20,7 @@ func (s *search) isListed(v *ir.Value, frame *program.Call) Claim {
 			return matches && sameExpression(via.Outer(untidied(fact.Test.X)), v) && s.isFixed(fact.Test, via.frame(frame))
 		},
 		Concerns: func(call *ir.Value, via Helpers) bool {
-			return slices.ContainsFunc(call.Args, func(arg ir.Arg) bool { return sameExpression(via.Outer(arg.Value), v) }) && s.namesCheck(call)
+			return slices.ContainsFunc(call.Args, func(arg ir.Arg) bool { return sameExpression(via.Outer(arg.Value), v) }) && checkName.anyIn(program.LastName(call))
 		},
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/program"
 )
@@ -69,9 +70,9 @@ func (d derivation) open() derivation {
 // cutBy names the part that a slice or a longer path takes, so that two alike compare equal.
 func cutBy(v *ir.Value) program.Step {
 	if v.Op == ir.OpSlice && v.X.End <= v.End { // `*rest` stands before what it is cut from
-		return program.Step("/" + v.Scope.File.Text[v.X.End:v.End])
+		return program.Step("/" + glance.Tighten(v.Scope.File.Text[v.X.End:v.End]))
 	}
-	return program.Step("/" + v.Text())
+	return program.Step("/" + glance.Tighten(v.Text()))
 }
 
 // maxInspected bounds the values walked in one function.
@@ -191,10 +192,10 @@ func (in *inspector) member(v *ir.Value, d derivation) {
 
 // keepsLittle matches a slice such as `[:4]`, which leaves a digest short enough to guess.
 func keepsLittle(slice *ir.Value) bool {
-	return shortSlice.MatchString(slice.Scope.File.Text[slice.X.End:slice.End])
+	return len(slice.Args) > 0 && !slices.ContainsFunc(slice.Args, func(bound ir.Arg) bool { return !smallNumber.MatchString(bound.Value.Name) })
 }
 
-var shortSlice = regexp.MustCompile(`\[\s*(0?\s*:\s*[0-7]|-[0-7]\s*:)\s*\]`)
+var smallNumber = regexp.MustCompile(`^-?[0-7]$`)
 
 var readsAll = regexp.MustCompile(`^(read(_bytes|_text|all)?|getvalue|getbuffer)$`)
 

@@ -1,7 +1,6 @@
 package flow
 
 import (
-	"regexp"
 	"slices"
 
 	"github.com/thawcheck/thawcheck/internal/ir"
@@ -22,7 +21,7 @@ type statements struct {
 const maxExits = 500
 
 // exitName picks the methods that are worth resolving. Their models or bodies decide.
-var exitName = regexp.MustCompile(`(?i)exit|abort|error|fail|fatal|die|raise|reject|refuse|deny`)
+var exitName = words{"exit", "abort", "error", "fail", "fatal", "die", "raise", "reject", "refuse", "deny"}
 
 func (t *Tracer) statementsOf(scope *ir.Scope) *statements {
 	found := t.statements[scope]
@@ -36,7 +35,7 @@ func (t *Tracer) statementsOf(scope *ir.Scope) *statements {
 		if isStatement {
 			found.all = append(found.all, v)
 		}
-		if v.Op == ir.OpRaise || isStatement && (v.X.Op != ir.OpAttr || v.X.X.Op == ir.OpName && isSelf(v.X.X) || exitName.MatchString(v.X.Name)) {
+		if v.Op == ir.OpRaise || isStatement && (v.X.Op != ir.OpAttr || v.X.X.Op == ir.OpName && isSelf(v.X.X) || exitName.anyIn(v.X.Name)) {
 			found.exits = append(found.exits, v)
 		}
 	}
@@ -64,14 +63,14 @@ func (t *Tracer) neverReturns(v *ir.Value) bool {
 
 func (t *Tracer) alwaysRaises(fn *ir.Scope) bool {
 	text := fn.File.Text[fn.Start:fn.End]
-	if !exitName.MatchString(text) || placeholder.MatchString(text) {
+	if !exitName.anyIn(text) || placeholder.anyIn(text) {
 		return false
 	}
 	return len(fn.Body().Yields) == 0 && len(t.returnsOf(fn)) == 0
 }
 
 // placeholder matches a method whose real body is elsewhere.
-var placeholder = regexp.MustCompile(`NotImplemented|abstractmethod`)
+var placeholder = words{"notimplemented", "abstractmethod"}
 
 // returnsOf lists the places at which a function can return, its end among them.
 func (t *Tracer) returnsOf(fn *ir.Scope) []*ir.Value {

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/ir"
@@ -29,7 +30,6 @@ type guardMemos struct {
 	exits         map[*ir.Value]bool
 	consents      map[*ir.Value]bool
 	verifiers     map[*ir.Scope]bool
-	checkNames    map[string]bool
 	verifierNames map[string]bool // made on first use
 }
 
@@ -44,8 +44,15 @@ func newGuardMemos() guardMemos {
 		exits:      map[*ir.Value]bool{},
 		consents:   map[*ir.Value]bool{},
 		verifiers:  map[*ir.Scope]bool{},
-		checkNames: map[string]bool{},
 	}
+}
+
+// words are sought in code, in any case, to pick the places that are worth a closer look.
+type words []string
+
+func (w words) anyIn(code string) bool {
+	code = strings.ToLower(code)
+	return slices.ContainsFunc(w, func(word string) bool { return strings.Contains(code, word) })
 }
 
 // guardAt gives the one effective guard for a place, so that equal states compare equal.

@@ -12,7 +12,14 @@ import (
 // Literals lists, in order of place, where the constants that Values finds are written.
 func (t *Tracer) Literals(inputs []program.Supply, frame *program.Call) []*ir.Value {
 	var literals []*ir.Value
-	for visited := range t.search(Query{Inputs: inputs, Frame: frame}, mode{want: identity}).visited {
+	s := t.search(Query{Inputs: inputs, Frame: frame}, mode{want: identity})
+	for _, w := range s.hits {
+		// A parameter with too many callers to read still has its default.
+		if v := w.node.value; v.Op == ir.OpParam && w.node.path == nil && v.Param.Default != nil && v.Param.Default.Op == ir.OpConst {
+			literals = append(literals, v.Param.Default)
+		}
+	}
+	for visited := range s.visited {
 		if visited.value.Op == ir.OpConst && visited.want == identity && visited.path == nil && !visited.writes {
 			literals = append(literals, visited.value)
 		}

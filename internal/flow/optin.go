@@ -10,8 +10,16 @@ import (
 	"github.com/thawcheck/thawcheck/internal/program"
 )
 
-// consentName matches a flag that grants a permission, as opposed to one such as `resume` that picks a feature.
-var consentName = regexp.MustCompile(`(?i)allow|trust|unsafe|danger|insecure|permit|opt_?in|accept|enable\w*(pickl|legacy|remote|code|eval|exec)|(pickl|legacy)\w*(enable|fallback)`)
+var (
+	permission = words{"allow", "trust", "unsafe", "danger", "insecure", "permit", "opt_in", "optin", "accept"}
+	switchOn   = words{"enable", "fallback"}
+	risk       = words{"pickl", "legacy", "remote", "exec"}
+)
+
+// namesConsent matches a flag that grants a permission, as opposed to one such as `resume` that picks a feature.
+func namesConsent(code string) bool {
+	return permission.anyIn(code) || switchOn.anyIn(code) && risk.anyIn(code)
+}
 
 // OptIn finds the flag that must be turned on for use to run. The guard is
 // effective when the flag is off by default, the code refuses without it, and
@@ -32,7 +40,7 @@ func (t *Tracer) OptIn(use *ir.Value) *finding.Guard {
 		Concerns: func(call *ir.Value, _ Helpers) bool {
 			concerns, known := t.consents[call]
 			if !known {
-				concerns = consentName.MatchString(call.Text()) || t.namesCheck(call) && len(call.Args) == 0
+				concerns = namesConsent(call.Text()) || len(call.Args) == 0 && checkName.anyIn(program.LastName(call))
 				t.consents[call] = concerns
 			}
 			return concerns
@@ -67,7 +75,7 @@ func (t *Tracer) flagGuard(fact program.Fact, via Helpers) *finding.Guard {
 		return nil
 	}
 	flag := via.Outer(fact.Test)
-	consents := consentName.MatchString(flag.Text()) || len(via) > 0 && consentName.MatchString(via.frame(nil).Func.Name)
+	consents := namesConsent(flag.Text()) || len(via) > 0 && namesConsent(via.frame(nil).Func.Name)
 	if !consents && (flag.Op == ir.OpCall || !t.raisesOtherwise(fact)) {
 		return nil
 	}
@@ -131,7 +139,7 @@ var safetyName = regexp.MustCompile(`(?i)(\b|_)(safe|strict|secure|restrict|disa
 
 // safetyGuard judges a flag such as `safe=True`, which must be turned off.
 func (t *Tracer) safetyGuard(fact program.Fact, flag *ir.Value) *finding.Guard {
-	if flag.Op != ir.OpName && flag.Op != ir.OpAttr || !safetyName.MatchString(program.LastName(flag)) || !t.raisesOtherwise(fact) {
+	if flag.Op != ir.OpName && flag.Op != ir.OpAttr || !t.raisesOtherwise(fact) || !safetyName.MatchString(program.LastName(flag)) {
 		return nil
 	}
 	values := t.flagValues(flag)
