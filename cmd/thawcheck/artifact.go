@@ -31,17 +31,17 @@ ones that were published? It judges files by their bytes and loads nothing.`,
   thawcheck artifact ~/.cache/huggingface/hub/models--org--name
   thawcheck artifact model --key publisher.pem --policy policy.yaml`,
 		Args: func(_ *cobra.Command, args []string) error {
-			if len(args) != 1 {
+			if len(args) != 1 || args[0] == "" {
 				return errors.New("artifact takes one PATH: a model's file or its folder")
 			}
 			return nil
 		},
 		RunE: func(cmd *cobra.Command, args []string) error {
-			delivery, err := outputs.open(e)
+			opts.Path = args[0]
+			delivery, err := outputs.open(e, []string{opts.Path, opts.Key, opts.Signature, opts.Sums, opts.Policy})
 			if err != nil {
 				return err
 			}
-			opts.Path = args[0]
 			report, err := e.checkArtifact(cmd, opts)
 			if err != nil {
 				return err

@@ -44,7 +44,7 @@ type form struct {
 }
 
 // open checks every output, so that a mistake costs no scan.
-func (f *outputFlags) open(e *env) (*delivery, error) {
+func (f *outputFlags) open(e *env, inputs []string) (*delivery, error) {
 	var review report.Writer
 	if f.review != "" {
 		var err error
@@ -66,7 +66,7 @@ func (f *outputFlags) open(e *env) (*delivery, error) {
 		if wanted.name == "" && wanted.flag != "--output" {
 			continue
 		}
-		out, err := e.openOutput(wanted.name)
+		out, err := e.openOutput(wanted.name, inputs)
 		if err != nil {
 			return nil, err
 		}

@@ -23,6 +23,11 @@ func addProjectFlags(cmd *cobra.Command, opts *scan.Options) {
 	flags.BoolVar(&opts.Isolated, "isolated", false, "obey nothing in the scanned tree: no config, ignore files or suppressions")
 }
 
+// settingsFiles lists the files that flags name as settings. A baseline is not among them, since a scan may renew it.
+func settingsFiles(opts scan.Options) []string {
+	return append([]string{opts.Config, opts.Policy}, opts.Models...)
+}
+
 // scan runs a scan of paths with what the process adds to opts.
 func (e *env) scan(cmd *cobra.Command, paths []string, opts scan.Options) (*finding.Report, error) {
 	dir, err := os.Getwd()

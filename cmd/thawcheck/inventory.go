@@ -27,7 +27,7 @@ origins, guards and verdict. The exit status is 0 whatever the verdicts are.`,
 		Example: `  thawcheck inventory
   thawcheck inventory --format csv --output loads.csv src`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			out, err := e.openOutput(file)
+			out, err := e.openOutput(file, settingsFiles(opts))
 			if err != nil {
 				return err
 			}

@@ -22,13 +22,33 @@ type output struct {
 }
 
 // openOutput checks that name can be written, so that a mistake costs no
-// scan. It changes nothing. The names "" and "-" mean stdout.
-func (e *env) openOutput(name string) (*output, error) {
+// scan. It changes nothing. The names "" and "-" mean stdout. The inputs are
+// files and folders that the command reads, and so must not replace.
+func (e *env) openOutput(name string, inputs []string) (*output, error) {
 	if name == "" || name == "-" {
 		return &output{env: e}, nil
 	}
 	o := &output{env: e, name: name}
+	if input, ok := inputHolding(name, inputs); ok {
+		return nil, o.explain(fmt.Errorf("it would replace what is read from %s", input))
+	}
 	return o, o.explain(probe(name))
+}
+
+// inputHolding returns the input that is, or holds, the existing file name.
+func inputHolding(name string, inputs []string) (string, bool) {
+	if info, err := os.Stat(name); err != nil || isStream(name, info) {
+		return "", false
+	}
+	// In a hub cache the file is a link out of its folder, so its own name counts too.
+	listed := filepath.Join(fspath.Resolve(filepath.Dir(absolute(name))), filepath.Base(name))
+	for _, input := range inputs {
+		read := fspath.Resolve(absolute(input))
+		if input != "" && (fspath.Holds(read, listed) || fspath.Holds(read, fspath.Resolve(listed))) {
+			return input, true
+		}
+	}
+	return "", false
 }
 
 func (o *output) isStdout() bool { return o.name == "" }

@@ -34,7 +34,7 @@ whole project that holds it. The PATH "-" is standard input.`,
   thawcheck scan src --level note
   thawcheck scan --since origin/main --sarif-output thawcheck.sarif`,
 		RunE: func(cmd *cobra.Command, paths []string) error {
-			delivery, err := outputs.open(e)
+			delivery, err := outputs.open(e, settingsFiles(opts))
 			if err != nil {
 				return err
 			}
