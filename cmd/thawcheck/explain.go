@@ -1,6 +1,7 @@
 package main
 
 import (
+	"errors"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -37,7 +38,7 @@ func newExplainCommand(e *env) *cobra.Command {
 		Use:               "explain [RULE]",
 		Short:             "List the rules, or show one rule's page",
 		Example:           "  thawcheck explain\n  thawcheck explain deserialize-network",
-		Args:              cobra.MaximumNArgs(1),
+		Args:              atMostOneRule,
 		ValidArgsFunction: cobra.FixedCompletions(ruleIDs(rules), cobra.ShellCompDirectiveNoFileComp),
 		RunE: func(_ *cobra.Command, args []string) error {
 			style := render.Style{Colour: e.colour(), Width: e.width()}
@@ -51,4 +52,11 @@ func newExplainCommand(e *env) *cobra.Command {
 			return e.print(func(w io.Writer) error { return render.RulePages(w, matched, style) })
 		},
 	}
+}
+
+func atMostOneRule(_ *cobra.Command, args []string) error {
+	if len(args) > 1 {
+		return errors.New("explain takes one RULE: an ID, or a pattern in quotes such as 'deserialize-*'")
+	}
+	return nil
 }

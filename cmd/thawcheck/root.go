@@ -43,17 +43,38 @@ could not be done.`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 	}
+	root.SetArgs(append([]string{}, e.args...)) // given nil, cobra reads os.Args
+	root.SetIn(e.stdin)
+	root.SetOut(e.stdout)
+	root.SetErr(e.stderr)
 	root.SetVersionTemplate("thawcheck {{.Version}}\n")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return fmt.Errorf("%w; see %q", err, cmd.CommandPath()+" --help")
 	})
-	root.AddCommand(newLSPCommand(e))
-	root.AddCommand(newScanCommand(e))
-	root.AddCommand(newInventoryCommand(e))
-	root.AddCommand(newArtifactCommand(e))
-	root.AddCommand(newExplainCommand(e))
-	root.AddCommand(newVersionCommand(e))
+	root.AddCommand(newScanCommand(e), newInventoryCommand(e), newArtifactCommand(e), newExplainCommand(e), newLSPCommand(e), newVersionCommand(e))
+	rejectUnknownTopics(root)
 	return root
+}
+
+// rejectUnknownTopics makes cobra's own commands fail on a word that they do not know.
+// Left alone, they print their help and exit 0, and that help would be saved as a completion script.
+func rejectUnknownTopics(root *cobra.Command) {
+	root.InitDefaultHelpCmd()
+	root.InitDefaultCompletionCmd()
+	for _, cmd := range root.Commands() {
+		switch cmd.Name() {
+		case "help":
+			cmd.Args = func(_ *cobra.Command, words []string) error {
+				_, _, err := root.Find(words)
+				return err
+			}
+		case "completion":
+			cmd.Args = cobra.ArbitraryArgs
+			cmd.RunE = func(*cobra.Command, []string) error {
+				return errors.New("completion takes one shell: bash, zsh, fish or powershell")
+			}
+		}
+	}
 }
 
 // run executes a command line and returns the exit code.
@@ -80,10 +101,6 @@ func execute(ctx context.Context, e *env) (err error) {
 	}
 	defer stopProfile()
 	root := newRootCommand(e)
-	root.SetArgs(append([]string{}, e.args...)) // given nil, cobra reads os.Args
-	root.SetIn(e.stdin)
-	root.SetOut(e.stdout)
-	root.SetErr(e.stderr)
 	cmd, err := root.ExecuteContextC(ctx)
 	if err != nil && cmd == root && len(e.args) > 0 && fspath.Exists(e.args[0]) {
 		return fmt.Errorf("%q is no command; did you mean %q?", e.args[0], "thawcheck scan "+e.args[0])

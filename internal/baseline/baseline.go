@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/fspath"
 	"github.com/thawcheck/thawcheck/internal/source"
 	"github.com/thawcheck/thawcheck/sarif"
 )
@@ -20,7 +21,7 @@ type Baseline struct{ findings []finding.Finding }
 func Load(name string) (*Baseline, error) {
 	data, err := os.ReadFile(name)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the baseline: %w; make one with `thawcheck scan --sarif-output FILE`", err)
+		return nil, fmt.Errorf("cannot read the baseline %s: %w; make one with `thawcheck scan --sarif-output FILE`", name, fspath.Cause(err))
 	}
 	return parse(name, data)
 }

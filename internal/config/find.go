@@ -67,7 +67,7 @@ func Load(file string, rules []*finding.Rule) (*Config, error) {
 	}
 	data, err := os.ReadFile(file)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the config: %w", err)
+		return nil, fmt.Errorf("cannot read the config %s: %w", file, fspath.Cause(err))
 	}
 	// Findings' paths have their links resolved.
 	if dir, err := filepath.EvalSymlinks(filepath.Dir(file)); err == nil {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 	"sync"
+
+	"github.com/thawcheck/thawcheck/internal/fspath"
 )
 
 // Set is the built-in models together with a user's. It is safe for concurrent
@@ -25,7 +27,7 @@ func Load(userFiles ...string) (*Set, error) {
 	for _, path := range userFiles {
 		data, err := os.ReadFile(path)
 		if err != nil {
-			return nil, fmt.Errorf("cannot read the models: %w", err)
+			return nil, fmt.Errorf("cannot read the models %s: %w", path, fspath.Cause(err))
 		}
 		f, err := parseUsersFile(path, data, user)
 		if err != nil {

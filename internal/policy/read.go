@@ -9,6 +9,7 @@ import (
 
 	"github.com/goccy/go-yaml/ast"
 
+	"github.com/thawcheck/thawcheck/internal/fspath"
 	"github.com/thawcheck/thawcheck/internal/suggest"
 	"github.com/thawcheck/thawcheck/internal/yamlfile"
 )
@@ -23,7 +24,7 @@ func Load(path string) (*Policy, error) {
 	}
 	data, err := os.ReadFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read the policy: %w", err)
+		return nil, fmt.Errorf("cannot read the policy %s: %w", path, fspath.Cause(err))
 	}
 	return Parse(path, data)
 }
