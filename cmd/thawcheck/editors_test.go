@@ -1,5 +1,4 @@
-// Package editors checks the set-up that docs/editors.md gives against the real binary.
-package editors
+package main
 
 import (
 	"context"
@@ -16,6 +15,8 @@ import (
 	"golang.org/x/tools/txtar"
 )
 
+// These tests follow docs/editors.md. TestMain has put thawcheck on PATH.
+
 func must[T any](value T, err error) T {
 	if err != nil {
 		panic(err)
@@ -25,19 +26,14 @@ func must[T any](value T, err error) T {
 
 // documented returns the manual's first code block in a language.
 func documented(language string) []byte {
-	manual := must(os.ReadFile("../docs/editors.md"))
+	manual := must(os.ReadFile(filepath.Join(repositoryRoot, "docs", "editors.md")))
 	return regexp.MustCompile("(?s)```" + language + "\r?\n(.*?)```").FindSubmatch(manual)[1]
 }
 
-// install builds thawcheck onto PATH, and returns a copy of the sample project.
-func install(t *testing.T) (project string) {
+func editorProject(t *testing.T) string {
 	t.Helper()
-	bin, project := t.TempDir(), t.TempDir()
-	if output, err := exec.CommandContext(t.Context(), "go", "build", "-o", bin, "../cmd/thawcheck").CombinedOutput(); err != nil {
-		t.Fatalf("%v\n%s", err, output)
-	}
-	t.Setenv("PATH", bin+string(os.PathListSeparator)+os.Getenv("PATH"))
-	if err := os.CopyFS(project, must(txtar.FS(must(txtar.ParseFile("testdata/project.txtar"))))); err != nil {
+	project := t.TempDir()
+	if err := os.CopyFS(project, must(txtar.FS(must(txtar.ParseFile("testdata/editors/project.txtar"))))); err != nil {
 		t.Fatal(err)
 	}
 	return project
@@ -50,7 +46,7 @@ func TestNeovim(t *testing.T) {
 		}
 		t.Skip("skipped the session in a real Neovim: nvim is not on PATH")
 	}
-	project, home := install(t), t.TempDir()
+	project, home := editorProject(t), t.TempDir()
 	setup := filepath.Join(home, "init.lua")
 	if err := os.WriteFile(setup, documented("lua"), 0o600); err != nil {
 		t.Fatal(err)
@@ -58,7 +54,7 @@ func TestNeovim(t *testing.T) {
 
 	ctx, cancel := context.WithTimeout(t.Context(), 5*time.Minute)
 	defer cancel()
-	nvim := exec.CommandContext(ctx, "nvim", "--clean", "-n", "-u", setup, "-l", must(filepath.Abs("testdata/neovim.lua")))
+	nvim := exec.CommandContext(ctx, "nvim", "--clean", "-n", "-u", setup, "-l", must(filepath.Abs("testdata/editors/neovim.lua")))
 	nvim.Dir, nvim.Env = project, append(os.Environ(), "XDG_STATE_HOME="+home)
 	output, err := nvim.CombinedOutput()
 	if err != nil || !strings.Contains(string(output), "ok: the server exits cleanly") {
@@ -85,7 +81,7 @@ func TestProblemMatcherReadsConciseOutput(t *testing.T) {
 			ProblemMatcher matcher
 		}
 	}
-	if err := json.Unmarshal(must(os.ReadFile("vscode/package.json")), &extension); err != nil {
+	if err := json.Unmarshal(must(os.ReadFile(filepath.Join(repositoryRoot, "editors", "vscode", "package.json"))), &extension); err != nil {
 		t.Fatal(err)
 	}
 	if err := json.Unmarshal(documented("json"), &manual); err != nil {
@@ -96,7 +92,7 @@ func TestProblemMatcherReadsConciseOutput(t *testing.T) {
 		t.Error("the manual and the extension have different matchers")
 	}
 
-	project := install(t)
+	project := editorProject(t)
 	scan := exec.CommandContext(t.Context(), task.Command, task.Args...)
 	scan.Dir = project
 	output, _ := scan.Output() // findings give status 1
