@@ -79,6 +79,8 @@ func (s *search) sanitized(n *node, call *program.Call) {
 	case n.want == identity:
 		s.hit(n, finding.Unknown, "a computed value")
 	case n.want == data && n.path != nil && n.path.step == program.AnyItem: // a new queue says nothing of its items
+	case n.want == data && n.path != nil && n.path.step.IsField(): // any code may have set it since
+		s.hit(n, finding.Unknown, "an attribute of the result of "+quote(call.Label()))
 	default:
 		s.hit(n, finding.Constant, "the result of "+quote(call.Label()))
 		if _, numbered := n.path.index(); numbered && n.want == content {

@@ -186,7 +186,7 @@ func (s *search) literal(n *node) {
 		if n.path == nil {
 			s.collect(s.prog.Types(v, nil))
 		}
-	case v.Const == ir.None: // a placeholder, which says nothing of the real value
+	case v.Const == ir.None || v.Const == ir.Bytes && v.Name == "": // a placeholder, which says nothing of the real value
 	case n.want == content && v.Const == ir.String:
 		s.literalPath(n)
 	default:

@@ -231,7 +231,7 @@ func (s *search) pathGiven(n *node, call *program.Call, pass *model.Pass) {
 	case model.Joins:
 		s.extendedPath(n, call.Site, supplies, "/")
 	case model.Opens:
-		if n.path == nil || n.path.step == program.AnyFile && n.path.rest == nil {
+		if pass.Decodes == "" && opensToWrite(call, n.value) && (n.path == nil || n.path.step == program.AnyFile && n.path.rest == nil) {
 			stream := n.to(call.Site).at(nil).writing().by(Hop{Kind: Written, At: call.Site, Call: call})
 			stream.want, stream.isPath, stream.filed = data, false, true
 			s.follow(stream)
@@ -239,6 +239,14 @@ func (s *search) pathGiven(n *node, call *program.Call, pass *model.Pass) {
 	case model.Keeps, model.Derives:
 		s.follow(n.to(call.Site).writing())
 	}
+}
+
+// opensToWrite reports whether a call that opens a path is given a mode that may allow writing.
+func opensToWrite(call *program.Call, path *ir.Value) bool {
+	return slices.ContainsFunc(call.Args, func(arg program.Argument) bool {
+		mode := arg.Value != path && (arg.Kind != ir.Keyword || arg.Name == "mode" || arg.Name == "flags")
+		return mode && (arg.Value.Const != ir.String || strings.ContainsAny(arg.Value.Name, "wax+"))
+	})
 }
 
 // handedToTool suspects a tool of writing to a path that it is told of.

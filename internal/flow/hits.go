@@ -47,6 +47,9 @@ func (s *search) hit(n *node, origin finding.Origin, what string) {
 	w := &Witness{Origin: origin, What: what}
 	switch {
 	case n.want == content && (n.isPath && !n.suspectsDownload() || origin == finding.Constant):
+		if n.filed {
+			return // a file that is copied over the loaded one, which is the one to name
+		}
 		w.Origin, w.What = finding.File, "a file"
 	case n.suspicion != nil && (origin == finding.Unknown || origin == finding.Parameter):
 		s.record(n, &Witness{Origin: origin, What: what})

@@ -2,6 +2,7 @@ package flow
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
 	"github.com/thawcheck/thawcheck/internal/ir"
@@ -66,10 +67,22 @@ func (s *search) anyCaller(n *node) {
 	}
 	switch {
 	case called:
+		s.calledByLibrary(n)
 	case framework && param.Default != nil && param.Default.Op == ir.OpCall: // injected, as by Depends(f)
 		s.follow(n.to(param.Default).anywhere())
 	default:
 		s.uncalled(n)
+	}
+}
+
+// calledByLibrary keeps the project's own harmless calls from clearing a function that a library is given too.
+func (s *search) calledByLibrary(n *node) {
+	for _, handoff := range s.prog.Handoffs(n.value.Param.Func) {
+		host := handoff.Call
+		// A decorator hands the function back, and so does a call of which the result is used.
+		if n.want == data && handoff.Value.Op != ir.OpFunc && len(host.Site.Users) == 0 && host.Facts == nil && !strings.HasPrefix(host.Name, "builtins.") {
+			s.hit(n, finding.Unknown, "whatever "+quote(host.Label())+" passes to "+quote(n.value.Param.Func.QualifiedName()))
+		}
 	}
 }
 

@@ -40,7 +40,7 @@ func (s *search) isBuffer(n *node) bool {
 
 // sharedUse follows a channel into a field, a view of it, or the arguments of a thread.
 func (s *search) sharedUse(n *node, user *ir.Value) {
-	if !mayShare(user) || !s.isChannel(n) {
+	if !mayShare(user) || !s.isChannel(n) && (user.Op != ir.OpTuple || n.want != data || !n.path.inside()) {
 		return
 	}
 	switch user.Op {

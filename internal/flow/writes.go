@@ -41,7 +41,7 @@ func (s *search) mayWrite(n *node, place *ir.Value) bool {
 		case ir.OpCompare, ir.OpReturn, ir.OpUnary:
 			return false
 		}
-		return n.want == content || mayShare(user) && (n.path == nil || n.path.step.IsAny())
+		return n.want == content || mayShare(user) && (n.path == nil || n.path.step.IsAny() || user.Op == ir.OpTuple)
 	})
 }
 
@@ -144,7 +144,7 @@ func (s *search) writesByCall(n *node, site *ir.Value) {
 				s.modelledWrites(n, call)
 			}
 			s.calleeWrites(n, call)
-		case call.Receiver != n.value && s.isBuffer(n):
+		case call.Receiver != n.value && (s.isBuffer(n) || s.isListFor(n, call)):
 			s.hit(n.to(site), finding.Unknown, "whatever "+quote(call.Label())+" writes into it")
 		}
 		if n.want == content {
@@ -154,7 +154,13 @@ func (s *search) writesByCall(n *node, site *ir.Value) {
 }
 
 func isBuffer(t *program.Thing) bool {
-	return t.Kind == program.Library && (t.Name == "builtins.bytearray" || strings.HasPrefix(t.Name, "io."))
+	return t.Kind == program.Library && (t.Name == "builtins.bytearray" || strings.HasPrefix(t.Name, "io.") || strings.HasSuffix(t.Name, "TemporaryFile"))
+}
+
+// isListFor reports whether a call that is made only for its effect is given a list, which it may fill.
+func (s *search) isListFor(n *node, call *program.Call) bool {
+	return n.want == data && n.path.inside() && len(call.Site.Users) == 0 && !strings.HasPrefix(call.Name, "builtins.") &&
+		slices.ContainsFunc(s.prog.Types(n.value, n.frame), func(t *program.Thing) bool { return t.Kind == program.Container && t.Site.Op == ir.OpList })
 }
 
 func (s *search) modelledWrites(n *node, call *program.Call) {

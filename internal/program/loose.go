@@ -38,10 +38,13 @@ func (p *Program) LooseCallers(fn *ir.Scope) []*Call {
 	return calls
 }
 
+// Handoffs lists the places where a function is given to a library.
+func (p *Program) Handoffs(fn *ir.Scope) []Handoff { return p.spreadOf(fn, callerReach).Handoffs }
+
 // hookCalls lists the calls that run fn through a library's object that was made with it, as a decoder runs its hook.
 func (p *Program) hookCalls(fn *ir.Scope) []*Call {
 	var calls []*Call
-	for _, handoff := range p.spreadOf(fn, callerReach).Handoffs {
+	for _, handoff := range p.Handoffs(fn) {
 		made := handoff.Call.Site
 		holders := []*ir.Value{made}
 		for _, user := range made.Users {
