@@ -1,6 +1,7 @@
 package config
 
 import (
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -9,6 +10,7 @@ import (
 	"github.com/bmatcuk/doublestar/v4"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/source"
 	"github.com/thawcheck/thawcheck/internal/suggest"
 )
 
@@ -144,10 +146,14 @@ func slashed(v value) (string, error) {
 
 func (r reader) file(v value) (string, error) {
 	name, err := slashed(v)
-	if filepath.IsAbs(name) {
-		return name, err
+	if !filepath.IsAbs(name) {
+		name = filepath.Join(filepath.Dir(r.Path), name)
 	}
-	return filepath.Join(filepath.Dir(r.Path), name), err
+	// The scanned tree chooses it, and a FIFO or a device would never end.
+	if info, statErr := os.Stat(name); err == nil && statErr == nil && (!info.Mode().IsRegular() || info.Size() > source.MaxFileSize) {
+		err = v.errorf("%s is not a regular file of at most %d MB", name, source.MaxFileSize>>20)
+	}
+	return name, err
 }
 
 func glob(v value) (string, error) {

@@ -65,7 +65,7 @@ func Phrases(file *source.File, phrase string) []Place {
 // Holds reports whether a file holds any of the words.
 func Holds(file *source.File, words ...string) bool {
 	for _, word := range words {
-		if file.Mentions(word) && len(file.Occurrences(word)) > 0 {
+		if file.Holds(word) {
 			return true
 		}
 	}
