@@ -3,7 +3,6 @@ package contract
 import (
 	"fmt"
 	"slices"
-	"sort"
 	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/flow"
@@ -105,10 +104,7 @@ func leavesWith(first, second *ir.Value) bool {
 
 // isSuppressed reports whether v follows `with suppress(...)`.
 func isSuppressed(v *ir.Value) bool {
-	const maxWith = 1000 // values between the two
-	values := v.Scope.Body().Values
-	before := sort.Search(len(values), func(i int) bool { return values[i].Order >= v.Order })
-	return slices.ContainsFunc(values[max(0, before-maxWith):before], func(with *ir.Value) bool {
+	return slices.ContainsFunc(v.Earlier(), func(with *ir.Value) bool {
 		return with.Op == ir.OpCall && program.LastName(with) == "suppress" && ir.Dominates(with, v)
 	})
 }

@@ -71,11 +71,12 @@ type pairing struct {
 	*audit
 	judges   bool // a mismatch is a finding, and not only a row of the report
 	accesses map[*ir.Scope][]access
+	helpers  map[*ir.Scope]bool // those whose callers have been tried
 	done     map[channel]bool
 }
 
 func (a *audit) mismatches() {
-	p := &pairing{audit: a, judges: true, accesses: map[*ir.Scope][]access{}, done: map[channel]bool{}}
+	p := &pairing{audit: a, judges: true, accesses: map[*ir.Scope][]access{}, helpers: map[*ir.Scope]bool{}, done: map[channel]bool{}}
 	p.startFrom(a.codecUses(), true)
 	p.classPairs(mayDisagree)
 	if a.Everything {
@@ -99,7 +100,8 @@ func (p *pairing) startFrom(places []glance.Place, throughHelpers bool) {
 					p.pair(c, at)
 				}
 			}
-			if fn := callee.Scope; len(served) == 0 && throughHelpers && fn.Kind == ir.Function {
+			if fn := callee.Scope; len(served) == 0 && throughHelpers && fn.Kind == ir.Function && !p.helpers[fn] {
+				p.helpers[fn] = true
 				p.startFrom(slices.DeleteFunc(glance.In(place.File, fn.Name), func(use glance.Place) bool { return use.Arguments() == nil }), false)
 			}
 		})
@@ -125,9 +127,6 @@ func (p *pairing) servedBy(codec *ir.Value) []access {
 	var inputs []*ir.Value
 	for _, arg := range codec.Args {
 		inputs = append(inputs, flow.LineageUntil(arg.Value, selects)...)
-	}
-	if slices.ContainsFunc(inputs, func(v *ir.Value) bool { return len(v.Users) > maxAccesses }) {
-		return nil
 	}
 	takes := func(v *ir.Value) bool { return slices.Contains(flow.LineageUntil(v, selects), codec) }
 	return slices.DeleteFunc(slices.Clone(p.accessesIn(codec.Scope)), func(at access) bool {

@@ -47,12 +47,18 @@ func (a *audit) taggedBy(values []*ir.Value) *ir.Scope {
 	for _, v := range values {
 		holder, key := flow.Lookup(v)
 		text, _ := a.Program.Text(key, nil)
-		besideClass := text == "module" && glance.ContainsAny(v.Scope.File.Text[v.Scope.Start:v.Scope.End], `"class`, `'class`)
+		besideClass := text == "module" && glance.ContainsAny(textAround(v), `"class`, `'class`)
 		if (besideClass || typeTag.MatchString(text)) && slices.ContainsFunc(flow.Definitions(holder), isArgument) {
 			return v.Scope
 		}
 	}
 	return nil
+}
+
+// textAround gives the part of v's function that is near it.
+func textAround(v *ir.Value) string {
+	const nearby = 4096
+	return v.Scope.File.Text[min(v.Start, max(v.Scope.Start, v.Start-nearby)):max(v.End, min(v.Scope.End, v.End+nearby))]
 }
 
 // restorerOf gives the restore function from which a witness brings a name, or nil.

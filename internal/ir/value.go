@@ -6,6 +6,8 @@
 // function, and each outermost function, when a question first needs it.
 package ir
 
+import "sort"
+
 // Op is what a Value does. Each comment names the fields that the op uses.
 type Op uint8
 
@@ -84,6 +86,16 @@ type Value struct {
 
 // Text returns the source of v.
 func (v *Value) Text() string { return v.Scope.File.Text[v.Start:v.End] }
+
+// maxEarlier is far above the values of any function that a person wrote.
+const maxEarlier = 2000
+
+// Earlier lists the values that v's scope evaluates before it; in generated code, only the nearest.
+func (v *Value) Earlier() []*Value {
+	values := v.Scope.Body().Values
+	before := sort.Search(len(values), func(i int) bool { return values[i].Order >= v.Order })
+	return values[max(0, before-maxEarlier):before]
+}
 
 // eachOperand calls visit with X, Y and the keys and values of Args.
 func (v *Value) eachOperand(visit func(*Value)) {
