@@ -104,7 +104,7 @@ func leavesWith(first, second *ir.Value) bool {
 
 // isSuppressed reports whether v follows `with suppress(...)`.
 func isSuppressed(v *ir.Value) bool {
-	return slices.ContainsFunc(v.Earlier(), func(with *ir.Value) bool {
+	return slices.ContainsFunc(v.Nearby(), func(with *ir.Value) bool {
 		return with.Op == ir.OpCall && program.LastName(with) == "suppress" && ir.Dominates(with, v)
 	})
 }

@@ -131,7 +131,7 @@ func (a *audit) carriers(data *ir.Value) []*ir.Value {
 func spelledAlike(v *ir.Value) []*ir.Value {
 	var all []*ir.Value
 	text := glance.Tighten(v.Text())
-	for _, other := range v.Scope.Body().Values {
+	for _, other := range v.Nearby() {
 		if other.Op == v.Op && other.Name == v.Name && glance.Tighten(other.Text()) == text {
 			all = append(all, other)
 		}

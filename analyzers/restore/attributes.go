@@ -175,7 +175,7 @@ func (a *audit) recurses(in *injection) bool {
 	if slices.ContainsFunc(flow.Definitions(in.target), chosen) {
 		return true
 	}
-	return slices.ContainsFunc(fn.Body().Values, func(call *ir.Value) bool {
+	return slices.ContainsFunc(in.at.Nearby(), func(call *ir.Value) bool {
 		return call.Op == ir.OpCall && program.LastName(call) == fn.Name && slices.ContainsFunc(call.Args, func(arg ir.Arg) bool {
 			return slices.ContainsFunc(flow.Definitions(arg.Value), chosen)
 		})

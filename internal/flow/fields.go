@@ -73,6 +73,9 @@ func (s *search) fields(n *node, t *program.Thing, constructors bool) (assigned 
 	for _, place := range s.prog.OutsideStores(t, name) {
 		s.changedAt(n, place, n.path.rest)
 	}
+	if n.want == data && s.prog.HasUnreadWriters(t, name) {
+		s.hit(n, finding.Unknown, beyondLimit)
+	}
 	s.classDefaults(n, t)
 	return assigned
 }

@@ -84,7 +84,7 @@ func Definitions(v *ir.Value) []*ir.Value {
 // Copies lists v and the values of its own function that stand for it, through variables and branches.
 func Copies(v *ir.Value) []*ir.Value {
 	return closure(v, func(v *ir.Value) []*ir.Value {
-		return slices.DeleteFunc(slices.Clone(v.Users), func(user *ir.Value) bool { return !onlyNames(user) || user.Op == ir.OpBind && user.X != v })
+		return slices.DeleteFunc(slices.Clone(v.Users[:min(len(v.Users), maxLineage)]), func(user *ir.Value) bool { return !onlyNames(user) || user.Op == ir.OpBind && user.X != v })
 	})
 }
 

@@ -87,14 +87,14 @@ type Value struct {
 // Text returns the source of v.
 func (v *Value) Text() string { return v.Scope.File.Text[v.Start:v.End] }
 
-// maxEarlier is far above the values of any function that a person wrote.
-const maxEarlier = 2000
+// maxNearby is far above the values of any function that a person wrote.
+const maxNearby = 2000
 
-// Earlier lists the values that v's scope evaluates before it; in generated code, only the nearest.
-func (v *Value) Earlier() []*Value {
+// Nearby lists the values of v's scope, in order; in generated code, only those around v.
+func (v *Value) Nearby() []*Value {
 	values := v.Scope.Body().Values
-	before := sort.Search(len(values), func(i int) bool { return values[i].Order >= v.Order })
-	return values[max(0, before-maxEarlier):before]
+	at := sort.Search(len(values), func(i int) bool { return values[i].Order >= v.Order })
+	return values[max(0, at-maxNearby):min(len(values), at+maxNearby)]
 }
 
 // eachOperand calls visit with X, Y and the keys and values of Args.

@@ -126,3 +126,8 @@ func (p *Program) familyNames(scope *ir.Scope) []string {
 	}
 	return names
 }
+
+// HasUnreadWriters reports whether so many subclasses set a field that Fields or Members leaves some out.
+func (p *Program) HasUnreadWriters(t *Thing, name string) bool {
+	return len(p.subclassesWith(t, name, occurrence.mayChange, maxWriters)) == maxWriters || len(p.overriders(t, name)) == maxOverrides
+}

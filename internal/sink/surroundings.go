@@ -61,7 +61,7 @@ func warningBefore(call *ir.Value) *ir.Value {
 	if call.Scope.Kind != ir.Function {
 		return nil
 	}
-	for _, v := range call.Earlier() {
+	for _, v := range call.Nearby() {
 		if v.Op == ir.OpCall && strings.HasPrefix(program.LastName(v), "warn") && warnsOfRisk.MatchString(v.Text()) && ir.MayPrecede(v, call) {
 			return v
 		}
