@@ -67,7 +67,7 @@ var plainLayout = layout{
 }
 
 // Locals may take the names of loaders and of safe things, though none that suggests an origin.
-var localNames = []string{"x", "_", "item", "loads", "safe", "trusted", "json", "größe", "данные"}
+var localNames = []string{"x", "_1", "item", "loads", "safe", "trusted", "json", "größe", "данные"}
 
 func drawLayout(t *rapid.T) layout {
 	return layout{
