@@ -232,10 +232,10 @@ func (s *search) pass(n *node, call *program.Call, pass *model.Pass) {
 		more, _ := s.prog.Operand(call, from)
 		supplies = append(supplies, more...)
 	}
-	// Keywords that become items, as in dict(a=x), keep their names.
+	// Keywords that become items or fields, as in dict(a=x), keep their names.
 	if len(pass.To.Path) == 1 && n.path.inside() {
 		supplies = slices.DeleteFunc(supplies, func(given program.Supply) bool {
-			return given.Keyword != "" && !program.Item(given.Keyword).Overlaps(n.path.step)
+			return given.Keyword != "" && !n.path.step.IsAny() && given.Keyword != n.path.step.Name()
 		})
 	}
 	n = n.again().at(rest).by(Hop{Kind: Modelled, At: call.Site, Call: call, Pass: pass})

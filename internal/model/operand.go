@@ -65,6 +65,8 @@ func parsePath(text string) ([]string, error) {
 	for text != "" {
 		length := 0
 		switch {
+		case strings.HasPrefix(text, ".*"):
+			length = len(".*")
 		case strings.HasPrefix(text, "<*>"):
 			length = len("<*>")
 		case text[0] == '[':

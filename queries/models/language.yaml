@@ -30,7 +30,14 @@ passes:
   - call: dataclasses.{asdict, astuple}, textwrap.{dedent, indent, shorten, fill}, html.{escape, unescape}, re.escape,
       inspect.cleandoc, string.Template
     from: arg(0)
-  - call: dataclasses.replace, types.SimpleNamespace, operator.{add, concat, itemgetter.__call__},
+  - call: dataclasses.replace
+    kind: keeps
+    from: arg(0)
+  - call: dataclasses.replace, types.SimpleNamespace
+    kind: keeps
+    from: args(1)
+    to: result.*
+  - call: operator.{add, concat, itemgetter.__call__},
       itertools.{product, zip_longest, groupby, batched, pairwise, tee, repeat, combinations, permutations}
     from: args(0)
   - call: string.Template.{substitute, safe_substitute}
