@@ -134,12 +134,15 @@ func (a *audit) inject(in *injection, what string) {
 		switch {
 		case recurses:
 			return finding.Error, message + " It walks into the attributes that the data names, so it reaches classes and module globals too."
-		case w.Origin == finding.Network:
+		case w.Origin == finding.Network && !isReply(w):
 			return finding.Error, message
 		}
 		return finding.Warning, message
 	})
 }
+
+// isReply reports whether the data comes from a server that the program chose to ask, as an API client's does.
+func isReply(w *flow.Witness) bool { return glance.ContainsAny(w.What, "response", "reply") }
 
 // weakFilters remarks on a test that lets through every attribute that exists, or all but a few.
 func (a *audit) weakFilters(at *ir.Value) []finding.Guard {

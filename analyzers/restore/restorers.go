@@ -74,6 +74,9 @@ const maxCallers = 16
 func (a *audit) traceName(query flow.Query, trace tracer) []*flow.Witness {
 	name := query.Inputs[0].Value
 	witnesses := trace(a.Input, query)
+	if !slices.ContainsFunc(witnesses, isOutside) && slices.ContainsFunc(witnesses, func(w *flow.Witness) bool { return w.Shipped }) {
+		return nil // what is restored is the project's own table
+	}
 	settled := slices.ContainsFunc(witnesses, func(w *flow.Witness) bool { return isOutside(w) || isOpen(w) && a.restorerOf(name, w) != nil })
 	if settled || query.Frame != nil || !slices.ContainsFunc(witnesses, isOpen) {
 		return witnesses
