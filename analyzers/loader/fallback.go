@@ -176,8 +176,12 @@ func (c choice) report(in *pass.Input, site sink.Site) []finding.Finding {
 	f := in.Finding(Fallback, site.At)
 	f.Sink, f.Edits = site.Name(), site.Edits(in)
 	f.Related = []finding.Step{{Location: in.Program.Locate(c.safe.Site), Message: "the safe load"}}
-	f.Message = fmt.Sprintf("The safe `%s`%s gives way to `%s`, which can run code, %s. Whoever supplies the file makes that choice.",
-		c.safe.Label(), sink.Where(c.safe.Site), site.Name(), c.when)
+	unsafe := "`" + site.Name() + "`, which can run code,"
+	if c.safe.Name == site.Name() {
+		unsafe = "one that can run code"
+	}
+	f.Message = fmt.Sprintf("The safe `%s`%s gives way to %s %s. Whoever supplies the file makes that choice.",
+		c.safe.Label(), sink.Where(c.safe.Site), unsafe, c.when)
 	if query := site.Query(in); len(query.Inputs) > 0 {
 		witnesses := slices.DeleteFunc(in.Tracer.Trace(query).Witnesses, func(w *flow.Witness) bool { return w.Origin.Harmless() })
 		if len(witnesses) == 0 {
