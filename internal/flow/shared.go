@@ -84,7 +84,11 @@ func (s *search) runsAlongside(n *node) bool {
 		return false
 	}
 	return slices.ContainsFunc(s.prog.NearCalls(n.anchor, n.frame), func(call *program.Call) bool {
-		fn := call.Func
-		return fn != nil && (call.Via != nil || strings.Contains(fn.File.Text[fn.Start:fn.End], "async def "+fn.Name))
+		return call.Func != nil && (call.Via != nil || isAsync(call.Func))
 	})
+}
+
+func isAsync(fn *ir.Scope) bool {
+	head, _, _ := strings.Cut(fn.File.Text[fn.Start:fn.End], "def ")
+	return strings.HasSuffix(strings.TrimSpace(head), "async")
 }

@@ -38,11 +38,14 @@ func (p *Program) arrivalAt(at occurrence) *ir.Value {
 	}
 	// Only a decorated function is worth parsing: that is how nearly every handler is registered.
 	text := at.lookBack()
-	def := strings.LastIndex(text, "def ")
-	if def < 0 || strings.Contains(text[def:], ":\n") || !strings.Contains(text[strings.LastIndex(text[:def], "\n\n")+1:def], "@") {
+	before, header, found := cutLast(text, "def ")
+	if !found || strings.HasPrefix(at.after(), "(") || strings.Count(header, "(") <= strings.Count(header, ")") {
 		return nil
 	}
-	fn := definedAt(p.Lowered(at.file), at.offset-len(text)+def+len("def "))
+	if _, above, _ := cutLast(before, "def "); !strings.Contains(above, "@") {
+		return nil
+	}
+	fn := definedAt(p.Lowered(at.file), at.offset-len(strings.TrimLeft(header, blank)))
 	if fn == nil || fn.Kind != ir.Function {
 		return nil
 	}
@@ -57,4 +60,13 @@ func (p *Program) arrivalAt(at occurrence) *ir.Value {
 		}
 	}
 	return nil
+}
+
+// cutLast cuts text around the last sep. With none, all of the text comes after.
+func cutLast(text, sep string) (before, after string, found bool) {
+	i := strings.LastIndex(text, sep)
+	if i < 0 {
+		return "", text, false
+	}
+	return text[:i], text[i+len(sep):], true
 }
