@@ -102,7 +102,23 @@ func (s *search) collect(things program.Things) {
 	}
 }
 
+// stillAFile keeps the program's own writes from clearing a file whose name could not be followed.
+func (s *search) stillAFile() {
+	if len(s.hits) == 0 || slices.ContainsFunc(s.hits, func(w *Witness) bool { return !w.Origin.Harmless() }) {
+		return
+	}
+	for _, w := range s.hits {
+		for n := w.node; n != nil; n = n.parent {
+			if n.want == content && n.isPath && !n.filed && n.picks == 0 {
+				s.hit(n, finding.File, "a file")
+				return
+			}
+		}
+	}
+}
+
 func (s *search) trace() *Trace {
+	s.stillAFile()
 	rank := func(worse bool) int {
 		if worse {
 			return 0

@@ -38,11 +38,11 @@ func (p *Program) arrivalAt(at occurrence) *ir.Value {
 	}
 	// Only a decorated function is worth parsing: that is how nearly every handler is registered.
 	text := at.lookBack()
-	before, header, found := cutLast(text, "def ")
+	before, header, found := cutAtDef(text)
 	if !found || strings.HasPrefix(at.after(), "(") || strings.Count(header, "(") <= strings.Count(header, ")") {
 		return nil
 	}
-	if _, above, _ := cutLast(before, "def "); !strings.Contains(above, "@") {
+	if _, above, _ := cutAtDef(before); !strings.Contains(above, "@") {
 		return nil
 	}
 	fn := definedAt(p.Lowered(at.file), at.offset-len(strings.TrimLeft(header, blank)))
@@ -62,11 +62,12 @@ func (p *Program) arrivalAt(at occurrence) *ir.Value {
 	return nil
 }
 
-// cutLast cuts text around the last sep. With none, all of the text comes after.
-func cutLast(text, sep string) (before, after string, found bool) {
-	i := strings.LastIndex(text, sep)
-	if i < 0 {
-		return "", text, false
+// cutAtDef cuts text around the last `def` that starts a statement. With none, all of the text comes after.
+func cutAtDef(text string) (before, after string, found bool) {
+	for i := strings.LastIndex(text, "def "); i >= 0; i = strings.LastIndex(text[:i], "def ") {
+		if start := strings.TrimSpace(text[strings.LastIndexByte(text[:i], '\n')+1 : i]); start == "" || start == "async" {
+			return text[:i], text[i+len("def "):], true
+		}
 	}
-	return text[:i], text[i+len(sep):], true
+	return "", text, false
 }

@@ -114,7 +114,7 @@ var codecSpellings = strings.NewReplacer("iso8859", "iso-8859", "latin-", "latin
 
 // pythonCodec finds an encoding by Python's name for it. UTF-8 and ASCII need no codec.
 func pythonCodec(name string) (codec encoding.Encoding, known bool) {
-	name = strings.ReplaceAll(strings.ToLower(name), "_", "-")
+	name = strings.Trim(strings.ReplaceAll(strings.ToLower(name), "_", "-"), "-")
 	for _, lineEnds := range []string{"-unix", "-dos", "-mac", "-sig"} {
 		name = strings.TrimSuffix(name, lineEnds)
 	}

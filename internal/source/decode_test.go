@@ -25,6 +25,7 @@ func TestDecodePython(t *testing.T) {
 		"# coding: gb2312\n\xd6\xd0":             "中",
 		"# coding: latin-9\n\xa4":                "€",
 		"# coding: UTF8\né":                      "é",
+		"# -*-coding:latin-1-*-\n\xe9":           "é",
 		"x = 1\n# coding: latin-1\né":            "é",
 		"\ufeff# coding: latin-1\né":             "é",
 		"# This handles the encoding: none\n# é": "# é",
