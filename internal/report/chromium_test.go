@@ -19,20 +19,16 @@ import (
 	"github.com/chromedp/chromedp"
 )
 
-// startChromium starts the browser that THAWCHECK_CHROMIUM names, or else the one on PATH.
+// startChromium starts the browser that THAWCHECK_CHROMIUM names. It costs more
+// than all the package's other tests together, so it is never started unasked.
 func startChromium(t *testing.T) context.Context {
-	name, isRequired := os.LookupEnv("THAWCHECK_CHROMIUM")
-	if !isRequired {
-		name = "chromium"
+	name := os.Getenv("THAWCHECK_CHROMIUM")
+	if name == "" {
+		t.Skip("needs a browser: run .ci/steps/report, or set THAWCHECK_CHROMIUM=chromium")
 	}
 	path, err := exec.LookPath(name)
-	switch {
-	case err != nil && isRequired:
+	if err != nil {
 		t.Fatal(err)
-	case err != nil:
-		t.Skip("chromium is not on PATH; install it, or name a browser in THAWCHECK_CHROMIUM")
-	case testing.Short():
-		t.Skip("starts a browser")
 	}
 	options := append(chromedp.DefaultExecAllocatorOptions[:],
 		chromedp.ExecPath(path), chromedp.DisableGPU, chromedp.WindowSize(1280, 900),
