@@ -123,12 +123,21 @@ func (p *Program) ownFields(scope *ir.Scope, name string, storesOnly bool) []*ir
 		if v == nil || v.Op != ir.OpAttr || storesOnly && StoreTo(v) == nil {
 			continue
 		}
-		if self := selfOf(v.Scope); self != nil && v.X.Op == ir.OpName && v.X.Var == self.Var || LastName(v.X) == scope.Name {
+		if self := selfOf(v.Scope); self != nil && v.X.Op == ir.OpName && v.X.Var == self.Var || LastName(v.X) == scope.Name || isBlankObject(v.X) {
 			found = append(found, v)
 		}
 	}
 	c.fields[key] = found
 	return found
+}
+
+// isBlankObject reports whether v reads what `cls.__new__(cls)` made, for a factory to fill in as __init__ would.
+func isBlankObject(v *ir.Value) bool {
+	return v.Op == ir.OpName && slices.ContainsFunc(v.Var.Binds, func(bind *ir.Value) bool { return bind.X != nil && callsNew(bind.X) })
+}
+
+func callsNew(v *ir.Value) bool {
+	return v.Op == ir.OpCall && v.X.Op == ir.OpAttr && v.X.Name == "__new__" && len(v.Args) > 0
 }
 
 // StoreTo gives the assignment whose target is v, or nil.

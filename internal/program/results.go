@@ -13,6 +13,9 @@ func (p *Program) evalCall(site *ir.Value, frame *Call, reach int) Things {
 	if module := p.lazyImport(site); module != nil {
 		return module
 	}
+	if callsNew(site) {
+		return p.each(p.eval(site.Args[0].Value, frame, reach), p.instancesOf)
+	}
 	var things Things
 	if p.eval(site.X, frame, reach).Has(Unasked) {
 		things = p.only(Thing{Kind: Unasked})
