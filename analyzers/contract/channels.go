@@ -103,7 +103,7 @@ func opening(call *ir.Value) access {
 		switch text := arg.Value.Name; {
 		case arg.Value.Const == ir.String && len(text) <= 3 && strings.Trim(text, "rwaxbt+") == "":
 			opened.writes = strings.ContainsAny(text, "wax")
-		case i == 0 && arg.Kind == ir.Plain:
+		case i == 0 && arg.Kind == ir.Plain || arg.Name == "file":
 			opened.name = arg.Value
 		}
 	}
@@ -128,6 +128,9 @@ func (c channel) String() string {
 func (a *audit) channelsOf(at access) []channel {
 	if at.medium == field {
 		return narrowed(channel{medium: field, template: at.field}, isCompound(at.field), at.at.Scope)
+	}
+	if at.name == nil {
+		return nil // as in `open(*args)`
 	}
 	var channels []channel
 	for _, template := range a.Program.Templates(at.name) {
