@@ -2,8 +2,6 @@
 package analyzers
 
 import (
-	"slices"
-
 	"golang.org/x/tools/go/analysis"
 
 	"github.com/thawcheck/thawcheck/analyzers/contract"
@@ -43,13 +41,4 @@ func Rules() []*finding.Rule {
 		rules = append(rules, family.Rules...)
 	}
 	return rules
-}
-
-// Rule returns the rule with the given ID, or nil.
-func Rule(id string) *finding.Rule {
-	rules := Rules()
-	if i := slices.IndexFunc(rules, func(r *finding.Rule) bool { return r.ID == id }); i >= 0 {
-		return rules[i]
-	}
-	return nil
 }

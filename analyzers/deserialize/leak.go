@@ -33,7 +33,7 @@ func (l *load) errorLeaks(w *flow.Witness, endpoint *finding.Endpoint) []finding
 			continue
 		}
 		if answer := answerWith(handler, raiser.Scope.QualifiedName() == endpoint.Handler); answer != nil {
-			f := l.in.Finding(ErrorLeak, answer)
+			f := l.in.Finding(errorLeakRule, answer)
 			f.Message = fmt.Sprintf("%s answers with the text of an exception from `%s`, which tells a prober what it loads and what is installed.",
 				flow.Sentence(sink.EndpointName(endpoint)), l.site.Name())
 			f.Related = []finding.Step{l.site.LastStep(l.in)}

@@ -25,7 +25,7 @@ func judgeUnpicklers(in *pass.Input, evidence *finding.Evidence) map[*ir.Scope]f
 			guard.Reason = fmt.Sprintf("`%s` admits only the names that it lists.", method.Parent.Name)
 			if at, flaw := (finder{in, params[1].Var, params[2].Var}).flaw(method, nil); at != nil {
 				guard.Effective, guard.Reason = false, fmt.Sprintf("`%s` is no guard: it %s.", method.Parent.Name, flaw)
-				f := in.Finding(WeakUnpickler, at)
+				f := in.Finding(weakUnpicklerRule, at)
 				f.Message = fmt.Sprintf("`%s` %s, so a pickle can still run code through it.", method.QualifiedName(), flaw)
 				evidence.Findings = append(evidence.Findings, f)
 			}

@@ -24,7 +24,7 @@ func unverifiedDownloads(in *pass.Input, evidence *finding.Evidence) {
 			}
 			in.Try(call.Site, func() {
 				if gap := missingPin(in, call); gap != "" {
-					f := in.Finding(UnverifiedDownload, call.Site)
+					f := in.Finding(unverifiedDownloadRule, call.Site)
 					f.Sink = call.Name
 					f.Message = fmt.Sprintf("`%s`%s takes whatever the host serves at the time: %s.", program.LastName(call.Site), sink.Where(call.Site), gap)
 					evidence.Findings = append(evidence.Findings, f)

@@ -173,7 +173,7 @@ func definitionText(test *ir.Value) string {
 
 // report gives a finding with the worst origin of the file. A guard lowers it to a note.
 func (c choice) report(in *pass.Input, site sink.Site) []finding.Finding {
-	f := in.Finding(Fallback, site.At)
+	f := in.Finding(fallbackRule, site.At)
 	f.Sink, f.Edits = site.Name(), site.Edits(in)
 	f.Related = []finding.Step{{Location: in.Program.Locate(c.safe.Site), Message: "the safe load"}}
 	unsafe := "`" + site.Name() + "`, which can run code,"

@@ -12,13 +12,13 @@ var Analyzer = pass.NewAnalyzer("loader", "model loaders and downloads", run)
 
 func run(in *pass.Input) *finding.Evidence {
 	evidence := &finding.Evidence{}
-	if in.Wants(Fallback) {
+	if in.Wants(fallbackRule) {
 		fallbacks(in, evidence)
 	}
-	if in.Wants(RemoteCode) || in.Everything {
+	if in.Wants(remoteCodeRule) || in.Everything {
 		remoteCode(in, evidence)
 	}
-	if in.Wants(UnverifiedDownload) {
+	if in.Wants(unverifiedDownloadRule) {
 		unverifiedDownloads(in, evidence)
 	}
 	return evidence

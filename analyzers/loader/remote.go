@@ -64,7 +64,7 @@ type remote struct {
 const repositoryCode = "the code in a model's repository"
 
 func (r remote) audit() (f finding.Finding, ok bool) {
-	f = r.in.Finding(RemoteCode, r.At)
+	f = r.in.Finding(remoteCodeRule, r.At)
 	f.Origin, f.Sink, f.Fix = finding.Download, r.Name(), r.Sink.Fix
 	runs := fmt.Sprintf("`%s`%s runs %s", r.Name(), sink.Where(r.At), repositoryCode)
 	last := finding.Step{Location: f.Location, Message: fmt.Sprintf("`%s` runs %s", r.Name(), repositoryCode)}

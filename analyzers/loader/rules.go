@@ -1,36 +1,29 @@
 package loader
 
 import (
-	_ "embed"
+	"embed"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
 )
 
-var (
-	//go:embed pages/loader-fallback.md
-	fallbackPage string
-	//go:embed pages/remote-code.md
-	remoteCodePage string
-	//go:embed pages/unverified-download.md
-	downloadPage string
-)
+//go:embed pages/*.md
+var pages embed.FS
 
-// The rules of the family.
 var (
-	Fallback = &finding.Rule{
-		ID: "loader-fallback", Level: finding.Warning, Severity: "7.5", Precision: "high", Page: fallbackPage,
+	fallbackRule = &finding.Rule{
+		ID: "loader-fallback", Level: finding.Warning, Severity: "7.5", Precision: "high",
 		Summary: "A safe model load gives way to one that can run code.",
 		Fix:     "Fail when the safe load does, and convert old files once, in a sandbox.",
 		CWE:     []int{502, 636}, OWASP: []string{"LLM03:2025"}, ATLAS: []string{"AML.T0011.000"},
 	}
-	RemoteCode = &finding.Rule{
-		ID: "remote-code", Level: finding.Warning, Severity: "7.8", Precision: "high", Page: remoteCodePage,
+	remoteCodeRule = &finding.Rule{
+		ID: "remote-code", Level: finding.Warning, Severity: "7.8", Precision: "high",
 		Summary: "A loader runs the code that comes with a model.",
 		Fix:     "Leave `trust_remote_code` off unless the user asks for it, or pass as `revision` a commit that you have read.",
 		CWE:     []int{829}, OWASP: []string{"LLM03:2025"}, ATLAS: []string{"AML.T0010.003"},
 	}
-	UnverifiedDownload = &finding.Rule{
-		ID: "unverified-download", Level: finding.Note, Severity: "3.7", Precision: "medium", Page: downloadPage,
+	unverifiedDownloadRule = &finding.Rule{
+		ID: "unverified-download", Level: finding.Note, Severity: "3.7", Precision: "medium",
 		Summary: "A model is downloaded with no pinned commit, digest or signature.",
 		Fix:     "Name a full commit ID or the file's SHA-256 digest, or verify a signature after the download.",
 		CWE:     []int{494}, OWASP: []string{"LLM03:2025"}, ATLAS: []string{"AML.T0010.003"},
@@ -38,4 +31,4 @@ var (
 )
 
 // Rules lists the family's rules, in the order of the manual.
-var Rules = []*finding.Rule{Fallback, RemoteCode, UnverifiedDownload}
+var Rules = finding.WithPages(pages, fallbackRule, remoteCodeRule, unverifiedDownloadRule)
