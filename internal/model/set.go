@@ -17,6 +17,7 @@ type Set struct {
 	user      []*file
 	files     memo[[]*file] // by top-level name
 	canonical memo[string]
+	spellings memo[[]string]
 	facts     memo[*Facts]
 	methods   memo[*Facts]
 }
@@ -194,9 +195,10 @@ func (s *Set) Pinnable(present func(word string) bool) []string {
 // Spellings lists name and every name that aliases and returned types turn into
 // it. A spelling has wildcards where the alias has them, and passes through no type twice.
 func (s *Set) Spellings(name string) []string {
-	var spellings []string
-	s.spell(name, "", map[string]bool{}, &spellings)
-	return spellings
+	return s.spellings.get(name, func(name string) (spellings []string) {
+		s.spell(name, "", map[string]bool{}, &spellings)
+		return spellings
+	})
 }
 
 // spell adds the spellings of prefix, each followed by rest.
