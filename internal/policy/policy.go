@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/render"
 )
 
 // Policy is the settings of one policy file. A nil Policy demands nothing.
@@ -76,11 +77,11 @@ func (s setting) judge(subject Subject, findings []finding.Finding, ran []*findi
 		result.Status, result.Detail = finding.Met, "This value forbids nothing."
 	case len(breaches) > 0:
 		result.Status, result.Breaches = finding.Broken, breaches
-		result.Detail = fmt.Sprintf("Broken in %s, by %s.", places(breaches), quoted(broken))
+		result.Detail = fmt.Sprintf("Broken in %s, by %s.", render.Count(len(breaches), "place"), quoted(broken))
 	case len(skipped) > 0:
 		result.Detail = fmt.Sprintf("Not shown, because %s did not run.", quoted(skipped))
 	case len(doubts) > 0:
-		result.Detail = fmt.Sprintf("No breach was found, but %s leaves %s to check, first `%s`.", quoted(doubting), places(doubts), doubts[0])
+		result.Detail = fmt.Sprintf("No breach was found, but %s leaves %s to check, first `%s`.", quoted(doubting), render.Count(len(doubts), "place"), doubts[0])
 	default:
 		result.Status, result.Detail = finding.Met, fmt.Sprintf("No finding of %s.", quoted(rules))
 	}
@@ -98,13 +99,6 @@ func matching(findings []finding.Finding, rules []string) (locations []finding.L
 	slices.SortFunc(locations, finding.Location.Compare)
 	slices.Sort(ids)
 	return slices.CompactFunc(locations, func(a, b finding.Location) bool { return a.Compare(b) == 0 }), slices.Compact(ids)
-}
-
-func places(locations []finding.Location) string {
-	if len(locations) == 1 {
-		return "1 place"
-	}
-	return fmt.Sprintf("%d places", len(locations))
 }
 
 func quoted(ids []string) string { return "`" + strings.Join(ids, "`, `") + "`" }
