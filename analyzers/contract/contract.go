@@ -23,19 +23,19 @@ type audit struct {
 
 func run(in *pass.Input) *finding.Evidence {
 	a := &audit{Input: in, traced: map[sink.Site][]*flow.Witness{}, markerHolders: map[string]bool{}}
-	if in.Wants(EvalUntrusted) {
+	if in.Wants(evalUntrustedRule) {
 		a.each(a.evaluation, model.Evaluate, model.Execute)
 	}
-	if in.Wants(DecoderFallback) {
+	if in.Wants(decoderFallbackRule) {
 		a.each(a.fallback, model.Deserialize, model.Evaluate, model.Execute)
 	}
-	if in.Wants(InBandFraming) {
+	if in.Wants(inBandFramingRule) {
 		a.framing()
 	}
-	if in.Wants(FormatMismatch) {
+	if in.Wants(formatMismatchRule) {
 		a.mismatches()
 	}
-	if in.Wants(UncheckedShape) {
+	if in.Wants(uncheckedShapeRule) {
 		a.shapes()
 	}
 	return &a.Evidence

@@ -14,7 +14,7 @@ import (
 // evaluation reports one call of eval or exec.
 func (a *audit) evaluation(site sink.Site) {
 	op := sink.Operation{
-		Rule: EvalUntrusted, At: site.At, Name: site.Name(), Step: "run by `" + site.Name() + "`", Fix: site.Sink.Fix,
+		Rule: evalUntrustedRule, At: site.At, Name: site.Name(), Step: "run by `" + site.Name() + "`", Fix: site.Sink.Fix,
 		Guards: append(a.emptyGlobals(site), sink.Surroundings(a.Input, site.At)...),
 	}
 	a.report(op.Candidates(a.Input, a.witnesses(site), func(w *flow.Witness) (finding.Level, string) {

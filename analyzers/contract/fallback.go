@@ -48,7 +48,7 @@ func (a *audit) fallback(site sink.Site) {
 	if c == nil || site.SafeMode(a.Input, site.Settings(a.Input)) != nil || a.isRestricted(site) {
 		return
 	}
-	op := sink.Operation{Rule: DecoderFallback, At: site.At, Name: site.Name(), Step: "decoded by `" + site.Name() + "`"}
+	op := sink.Operation{Rule: decoderFallbackRule, At: site.At, Name: site.Name(), Step: "decoded by `" + site.Name() + "`"}
 	findings := op.Candidates(a.Input, a.witnesses(site), func(w *flow.Witness) (finding.Level, string) {
 		if w.Origin.Untrusted() {
 			return finding.Error, fmt.Sprintf("%s %s gets there.", c.describe(), sink.Subject(a.Input, w, site.At))

@@ -118,7 +118,7 @@ func (a *audit) reportFraming(searches []search, witnesses []*flow.Witness) {
 			steps = append(steps, finding.Step{Location: a.Program.Locate(s.at), Message: s.describe()})
 		}
 	}
-	op := sink.Operation{Rule: InBandFraming, At: main.at, Step: main.describe()}
+	op := sink.Operation{Rule: inBandFramingRule, At: main.at, Step: main.describe()}
 	for _, f := range op.Candidates(a.Input, witnesses, func(w *flow.Witness) (finding.Level, string) {
 		return finding.Warning, fmt.Sprintf("%s is %s%s, which the tool can print itself.", sink.Subject(a.Input, w, main.at), main.describe(), sink.Where(main.at))
 	}) {

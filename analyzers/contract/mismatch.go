@@ -123,7 +123,7 @@ func (p *pairing) record(channel string, v *verdict) {
 	if v.mismatch == "" || !p.judges || !p.Reported(v.read) {
 		return
 	}
-	f := p.Finding(FormatMismatch, v.read)
+	f := p.Finding(formatMismatchRule, v.read)
 	f.Message = fmt.Sprintf("The reader%s disagrees with its writer (`%s:%d`): %s. They are paired by %s.",
 		sink.Where(v.read), path.Base(writer.Path), writer.Start.Line, v.mismatch, channel)
 	f.Related = []finding.Step{{Location: writer, Message: "the writer"}}

@@ -33,7 +33,7 @@ func (a *audit) shape(parse *ir.Value) {
 	if use == nil || a.isOwnDump(parse.Args[0].Value) {
 		return
 	}
-	op := sink.Operation{Rule: UncheckedShape, At: parse, Name: program.Describe(parse.X), Step: "parsed as JSON"}
+	op := sink.Operation{Rule: uncheckedShapeRule, At: parse, Name: program.Describe(parse.X), Step: "parsed as JSON"}
 	for _, f := range op.Candidates(a.Input, a.Tracer.Origins(parse.Args[0].Value, nil).Witnesses, func(w *flow.Witness) (finding.Level, string) {
 		if w.Origin != finding.ToolResult && w.Origin != finding.MemoryStore || w.Picks != 0 || isHandledOnTheWay(w) {
 			return 0, ""

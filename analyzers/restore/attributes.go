@@ -117,7 +117,7 @@ func (a *audit) chosenAttributes(word *ir.Value) {
 func isKeywords(v *ir.Value) bool { return v.Op == ir.OpParam && v.Param.Kind == ir.VarKeywords }
 
 func (a *audit) inject(in *injection, what string) {
-	op := sink.Operation{Rule: StateInjection, At: in.at, Name: in.name, Step: "its keys become attributes", Guards: a.weakFilters(in.at)}
+	op := sink.Operation{Rule: stateInjectionRule, At: in.at, Name: in.name, Step: "its keys become attributes", Guards: a.weakFilters(in.at)}
 	recurses := a.recurses(in)
 	iterates := len(in.keys.Path) > 0 || slices.ContainsFunc(flow.Lineage(in.keys.Value), isLoopItem)
 	trace := sink.Probe

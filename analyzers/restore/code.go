@@ -20,7 +20,7 @@ func (a *audit) chosenImport(site sink.Site) {
 		return
 	}
 	name := query.Inputs[0].Value
-	op := sink.Operation{Rule: DataChosenCode, At: site.At, Name: site.Name(), Step: "imported by `" + site.Name() + "`", Fix: site.Sink.Fix, Choice: entryIn(name)}
+	op := sink.Operation{Rule: dataChosenCodeRule, At: site.At, Name: site.Name(), Step: "imported by `" + site.Name() + "`", Fix: site.Sink.Fix, Choice: entryIn(name)}
 	what := fmt.Sprintf("what `%s` imports%s", site.Name(), sink.Where(site.At))
 	if site.Sink.Takes == model.Path {
 		a.chosenScript(op, query)
@@ -77,7 +77,7 @@ func (a *audit) restoredCode(site sink.Site) {
 		return
 	}
 	if witnesses := sink.Probe(a.Input, query); !witnesses[0].Origin.Untrusted() {
-		op := sink.Operation{Rule: DataChosenCode, At: site.At, Name: site.Name(), Step: "run by `" + site.Name() + "`"}
+		op := sink.Operation{Rule: dataChosenCodeRule, At: site.At, Name: site.Name(), Step: "run by `" + site.Name() + "`"}
 		what := fmt.Sprintf("the code that `%s` runs%s", site.Name(), sink.Where(site.At))
 		a.report(op, "runs code from its input", witnesses, a.picks(query.Inputs[0].Value, site.At, what, finding.Warning))
 	}

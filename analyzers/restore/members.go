@@ -50,7 +50,7 @@ func (a *audit) chosenMember(word *ir.Value) {
 	if at == nil || !slices.ContainsFunc(a.Tracer.Onward(at, 0), mayRun) {
 		return
 	}
-	op := sink.Operation{Rule: DataChosenCode, At: at, Name: word.Name, Step: "picks a member of a module", Choice: entryIn(name)}
+	op := sink.Operation{Rule: dataChosenCodeRule, At: at, Name: word.Name, Step: "picks a member of a module", Choice: entryIn(name)}
 	verdict := a.picks(name, at, "which member of a module is called"+sink.Where(at), finding.Warning)
 	witnesses := a.traceName(flow.Query{Inputs: []program.Supply{{Value: name}}, Use: at}, sink.Probe)
 	if len(op.Candidates(a.Input, witnesses, verdict)) > 0 && slices.ContainsFunc(a.Tracer.Onward(at, maxReturns), runs) {

@@ -61,7 +61,7 @@ func (a *audit) namedRestore(callee *ir.Value) {
 }
 
 func (a *audit) opaqueRestore(at *ir.Value, name, fix string, witnesses []*flow.Witness, why string) {
-	op := sink.Operation{Rule: UntrustedState, At: at, Name: name, Step: "restored by `" + name + "`", Fix: fix}
+	op := sink.Operation{Rule: untrustedStateRule, At: at, Name: name, Step: "restored by `" + name + "`", Fix: fix}
 	a.report(op, "hands its input to `"+name+"`", witnesses, func(w *flow.Witness) (finding.Level, string) {
 		if !w.Origin.Untrusted() || a.isValidated(w) {
 			return 0, ""

@@ -28,17 +28,17 @@ type audit struct {
 
 func run(in *pass.Input) *finding.Evidence {
 	a := &audit{Input: in, imports: map[*ir.Value]bool{}}
-	if in.Wants(UntrustedState) {
+	if in.Wants(untrustedStateRule) {
 		a.eachSink(model.Restore, a.modelledRestore)
 		a.eachValue(a.namedRestores(), a.namedRestore)
 	}
-	if in.Wants(DataChosenCode) {
+	if in.Wants(dataChosenCodeRule) {
 		a.eachSink(model.Import, a.chosenImport)
 		a.eachSink(model.Evaluate, a.restoredCode)
 		a.eachSink(model.Execute, a.restoredCode)
 		a.eachValue(a.memberLookups(), a.chosenMember)
 	}
-	if in.Wants(StateInjection) {
+	if in.Wants(stateInjectionRule) {
 		a.eachValue(a.attributeWrites(), a.chosenAttributes)
 		a.eachValue(a.constructorSplats(), a.chosenKeywords)
 	}
