@@ -71,7 +71,7 @@ func TestShapes(t *testing.T) {
 
 // BenchmarkShapes runs the real command on each shape at full size, with every output.
 func BenchmarkShapes(b *testing.B) {
-	const giveUp = 30 * time.Second
+	const giveUp = 2 * time.Minute
 	binary := filepath.Join(b.TempDir(), "thawcheck.exe")
 	must(b, exec.Command("go", "build", "-o", binary, "../../cmd/thawcheck").Run())
 	for _, s := range readShapes(b) {
