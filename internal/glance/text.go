@@ -1,6 +1,9 @@
 package glance
 
-import "strings"
+import (
+	"strings"
+	"unicode/utf8"
+)
 
 func isWordByte(b byte) bool {
 	return b == '_' || b >= 0x80 || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
@@ -13,6 +16,11 @@ func FirstWord(text string) string {
 		n++
 	}
 	return text[:n]
+}
+
+// SplitWords lists the identifiers and numbers in text.
+func SplitWords(text string) []string {
+	return strings.FieldsFunc(text, func(r rune) bool { return r < utf8.RuneSelf && !isWordByte(byte(r)) })
 }
 
 // LastWord gives the identifier that text ends with.

@@ -3,6 +3,7 @@ package program
 import (
 	"strings"
 
+	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 )
 
@@ -81,7 +82,7 @@ func typeArguments(v *ir.Value) []*ir.Value {
 func (p *Program) instancesOfGeneric(t *Thing) Things {
 	args := typeArguments(t.Site.Y)
 	first, last := args[0], args[len(args)-1]
-	switch subscripts[strings.ToLower(lastWord(t.Name))] {
+	switch subscripts[strings.ToLower(glance.LastWord(t.Name))] {
 	case anyOf:
 		return p.declaredAll(args)
 	case firstType:

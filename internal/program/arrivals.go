@@ -3,6 +3,7 @@ package program
 import (
 	"strings"
 
+	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/model"
 )
@@ -29,7 +30,7 @@ func (p *Program) Arrivals(class *ir.Scope) []*ir.Value {
 
 func (p *Program) arrivalAt(at occurrence) *ir.Value {
 	if method, dotted := strings.CutPrefix(at.after(), "."); dotted {
-		if facts := p.Models.Method(firstWord(method)); facts != nil && facts.Check == model.Schema {
+		if facts := p.Models.Method(glance.FirstWord(method)); facts != nil && facts.Check == model.Schema {
 			if v := p.valueAt(at); v != nil && len(v.Users) == 1 && v.Users[0].Op == ir.OpAttr {
 				return CallOf(v.Users[0])
 			}

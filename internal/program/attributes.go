@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 )
 
@@ -54,7 +55,7 @@ func (p *Program) moduleAttribute(m *ModuleInfo, name string, reach int) Things 
 
 // assignedToLibrary gives what the project keeps on a library's object, as in `app.state.cache = Redis()`.
 func (p *Program) assignedToLibrary(t *Thing, name string, reach int) Things {
-	if !slices.Contains(stateHolders, lastWord(t.Name)) {
+	if !slices.Contains(stateHolders, glance.LastWord(t.Name)) {
 		return nil
 	}
 	if t.Site != nil {

@@ -163,7 +163,7 @@ func (s *spreader) startIf(at occurrence, wanted func(*Thing) bool) (v *ir.Value
 func (s *spreader) startComputed(method *ir.Scope) {
 	for _, class := range s.Ancestors(method.Parent) {
 		for _, at := range within(class, s.occurrences(s.FileOf(class), "getattr")) {
-			if firstWord(glance.Skip(strings.TrimPrefix(at.after(), "("))) != "self" || !strings.Contains(method.Name, "_") {
+			if glance.FirstWord(glance.Skip(strings.TrimPrefix(at.after(), "("))) != "self" || !strings.Contains(method.Name, "_") {
 				continue
 			}
 			v := s.valueAt(at)

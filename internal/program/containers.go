@@ -1,6 +1,7 @@
 package program
 
 import (
+	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/model"
 )
@@ -19,7 +20,7 @@ func (p *Program) evalIndex(v *ir.Value, frame *Call, reach int) Things {
 
 // isTypeName tells `Redis[bytes]` and `list[int]` from `os.environ["HOME"]`.
 func isTypeName(name string) bool {
-	last := lastWord(name)
+	last := glance.LastWord(name)
 	return subscripts[last] != 0 || last == "tuple" || last != "" && last[0] >= 'A' && last[0] <= 'Z'
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/model"
 )
@@ -140,7 +141,7 @@ func (p *Program) identify(call *Call, t *Thing) {
 		}
 		call.Facts = p.Models.Lookup(call.Name)
 		if call.Exact = call.Facts != nil; !call.Exact && (t.Member || strings.Count(t.Name, ".") > 1) {
-			call.Facts = p.Models.Method(lastWord(call.Name))
+			call.Facts = p.Models.Method(glance.LastWord(call.Name))
 		}
 	default:
 		if method != "" {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/model"
 )
@@ -109,7 +110,7 @@ func (e Entrance) Feeds(param *ir.Param) bool {
 }
 
 func mentionsAny(v *ir.Value, wanted []string) bool {
-	return v != nil && slices.ContainsFunc(words(v.Text()), func(word string) bool { return slices.Contains(wanted, word) })
+	return v != nil && slices.ContainsFunc(glance.SplitWords(v.Text()), func(word string) bool { return slices.Contains(wanted, word) })
 }
 
 // Registration gives the call that says how the function is reached, such as

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 )
 
@@ -101,7 +102,7 @@ func (p *Program) namedAfter(variable string, class *ir.Scope) bool {
 func (p *Program) mayBeAnyMethod(attr *ir.Value) bool {
 	things := p.Types(attr, nil)
 	return things.Vague() || slices.ContainsFunc(things, func(t *Thing) bool {
-		return t.Kind == Library && t.Member && !p.Models.Knows(firstWord(t.Name))
+		return t.Kind == Library && t.Member && !p.Models.Knows(glance.FirstWord(t.Name))
 	})
 }
 

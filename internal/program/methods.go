@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/source"
 )
@@ -31,7 +32,7 @@ func KindOf(fn *ir.Scope) MethodKind {
 		if end := strings.IndexAny(decorator, "(#"); end >= 0 {
 			decorator = decorator[:end]
 		}
-		switch name := lastWord(strings.TrimSpace(decorator)); {
+		switch name := glance.LastWord(strings.TrimSpace(decorator)); {
 		case !ok:
 		case name == "staticmethod":
 			return Unbound

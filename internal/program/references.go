@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/model"
 	"github.com/thawcheck/thawcheck/internal/source"
@@ -175,7 +176,7 @@ func (p *Program) modulesNamed(file *source.File, word string) []*ModuleInfo {
 		}
 		stem := word
 		if original, renamed := strings.CutSuffix(at.before(), " as"); renamed {
-			stem = lastWord(strings.TrimRight(original, blank))
+			stem = glance.LastWord(strings.TrimRight(original, blank))
 		}
 		modules = append(modules, p.modules.byStem[stem]...)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/model"
 )
@@ -33,7 +34,7 @@ func (p *Program) lazyImport(site *ir.Value) Things {
 	if len(site.Args) == 0 || !strings.HasPrefix(strings.ToLower(strings.TrimLeft(LastName(site.X), "_")), "lazy") {
 		return nil
 	}
-	if name := site.Args[len(site.Args)-1].Value; name.Const == ir.String && p.Models.Knows(firstWord(name.Name)) {
+	if name := site.Args[len(site.Args)-1].Value; name.Const == ir.String && p.Models.Knows(glance.FirstWord(name.Name)) {
 		return p.moduleThing(nil, name.Name)
 	}
 	return nil
@@ -195,7 +196,7 @@ func constantPrefix(name *ir.Value) string {
 	if name.Const != ir.String {
 		return ""
 	}
-	return firstWord(name.Name)
+	return glance.FirstWord(name.Name)
 }
 
 func (p *Program) methodsStarting(t *Thing, prefix string) Things {
@@ -216,7 +217,7 @@ func (p *Program) methodsStarting(t *Thing, prefix string) Things {
 // byName joins what find gives for each string that name may be.
 func (p *Program) byName(name *ir.Value, call *Call, reach int, find func(string) Things) Things {
 	return p.each(p.eval(name, call.Caller, reach), func(t *Thing) Things {
-		if t.Const != ir.String || firstWord(t.Name) == "" {
+		if t.Const != ir.String || glance.FirstWord(t.Name) == "" {
 			return p.unknown()
 		}
 		return find(t.Name)

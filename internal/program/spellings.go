@@ -55,8 +55,8 @@ func valueOfKey(key *ir.Value, word string) *ir.Value {
 
 // LibraryStores lists each `x.name = ...` and `x["name"] = ...` where x is the library's object t.
 func (p *Program) LibraryStores(t *Thing, name string) []*ir.Value {
-	owner := lastWord(t.Name)
-	if !slices.Contains(stateHolders, owner) || firstWord(name) != name {
+	owner := glance.LastWord(t.Name)
+	if !slices.Contains(stateHolders, owner) || glance.FirstWord(name) != name {
 		return nil
 	}
 	var places []*ir.Value
@@ -66,11 +66,11 @@ func (p *Program) LibraryStores(t *Thing, name string) []*ir.Value {
 		}
 		for _, at := range p.occurrences(file, owner) {
 			rest := strings.TrimLeft(glance.Place{File: file, Start: at.offset, End: at.end}.Tight(), `.["'`)
-			if firstWord(rest) != name || !strings.HasPrefix(strings.TrimLeft(rest[len(name):], `"']`), "=") {
+			if glance.FirstWord(rest) != name || !strings.HasPrefix(strings.TrimLeft(rest[len(name):], `"']`), "=") {
 				continue
 			}
 			if v := p.valueAt(at); v != nil && slices.ContainsFunc(p.Types(v, nil), func(other *Thing) bool {
-				return other.Vague() || other.Kind == Library && lastWord(other.Name) == owner
+				return other.Vague() || other.Kind == Library && glance.LastWord(other.Name) == owner
 			}) {
 				places = append(places, slices.DeleteFunc(slices.Clone(v.Users), func(place *ir.Value) bool { return StoreTo(place) == nil })...)
 			}
@@ -88,7 +88,7 @@ const (
 // Literals lists the string literals with the given text that share a manifest with near.
 func (p *Program) Literals(text string, near *ir.Scope) []*ir.Value {
 	word := ""
-	for _, part := range words(text) {
+	for _, part := range glance.SplitWords(text) {
 		if (part[0] < '0' || part[0] > '9') && (word == "" || len(p.Project.Holding(part)) < len(p.Project.Holding(word))) {
 			word = part
 		}

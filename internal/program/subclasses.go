@@ -3,6 +3,7 @@ package program
 import (
 	"slices"
 
+	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/source"
 )
@@ -57,7 +58,7 @@ func (p *Program) heirsIn(file *source.File, word string) []occurrence {
 	}
 	for _, at := range all {
 		if start, ok := at.classHeader(); ok {
-			found = append(found, occurrence{file, start, start + len(firstWord(file.Text[start:]))})
+			found = append(found, occurrence{file, start, start + len(glance.FirstWord(file.Text[start:]))})
 		}
 	}
 	return found

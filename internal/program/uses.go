@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/thawcheck/thawcheck/internal/finding"
+	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
 	"github.com/thawcheck/thawcheck/internal/model"
 	"github.com/thawcheck/thawcheck/internal/source"
@@ -148,10 +149,10 @@ func (p *Program) mentionsOf(root string) *mentions {
 				if !slices.Contains(found.aliases, alias) {
 					found.aliases = append(found.aliases, alias)
 				}
-			case lastWord(before) == "from" && slices.Contains(starImports(file), root):
+			case glance.LastWord(before) == "from" && slices.Contains(starImports(file), root):
 				found.starred = true
-			case before == "" || after == "" || !strings.Contains(",)]}\n#", after[:1]) && firstWord(after) != "if":
-			case strings.Contains("=(,:[", before[len(before)-1:]) || slices.Contains([]string{"return", "or", "else"}, lastWord(before)):
+			case before == "" || after == "" || !strings.Contains(",)]}\n#", after[:1]) && glance.FirstWord(after) != "if":
+			case strings.Contains("=(,:[", before[len(before)-1:]) || slices.Contains([]string{"return", "or", "else"}, glance.LastWord(before)):
 				if !at.inImport() {
 					found.escapes = append(found.escapes, at)
 				}
@@ -179,7 +180,7 @@ func (p *Program) isPlainImport(file *source.File, word string) bool {
 		case before != "import" && strings.HasPrefix(at.after(), "."):
 		case before == "import":
 			imported = true
-		case lastWord(before) == "as" || before != "from" && at.inImport() || before == "" && at.assigned():
+		case glance.LastWord(before) == "as" || before != "from" && at.inImport() || before == "" && at.assigned():
 			return false
 		}
 	}

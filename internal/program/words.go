@@ -3,7 +3,6 @@ package program
 import (
 	"slices"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/thawcheck/thawcheck/internal/glance"
 	"github.com/thawcheck/thawcheck/internal/ir"
@@ -33,7 +32,7 @@ func (p *Program) occurrences(file *source.File, word string) []occurrence {
 		offsets := file.Occurrences(word)
 		found = make([]occurrence, len(offsets))
 		for i, offset := range offsets {
-			found[i] = occurrence{file, offset, offset + len(firstWord(file.Text[offset:]))}
+			found[i] = occurrence{file, offset, offset + len(glance.FirstWord(file.Text[offset:]))}
 		}
 		p.cache.words[key] = found
 	}
@@ -55,30 +54,6 @@ func (p *Program) valueAt(at occurrence) *ir.Value { return p.Lowered(at.file).A
 
 const blank = " \t\n\f\\"
 
-func isWordByte(b byte) bool {
-	return b == '_' || b >= 0x80 || b >= '0' && b <= '9' || b|0x20 >= 'a' && b|0x20 <= 'z'
-}
-
-func firstWord(text string) string {
-	n := 0
-	for n < len(text) && isWordByte(text[n]) {
-		n++
-	}
-	return text[:n]
-}
-
-func words(text string) []string {
-	return strings.FieldsFunc(text, func(r rune) bool { return r < utf8.RuneSelf && !isWordByte(byte(r)) })
-}
-
-func lastWord(text string) string {
-	n := len(text)
-	for n > 0 && isWordByte(text[n-1]) {
-		n--
-	}
-	return text[n:]
-}
-
 func (o occurrence) before() string { return glance.SkipBack(o.file.Text[:o.offset]) }
 func (o occurrence) after() string  { return glance.Skip(o.file.Text[o.end:]) }
 
@@ -99,12 +74,12 @@ func (o occurrence) qualifier() (word string, dotted bool) {
 	if !dotted {
 		return "", false
 	}
-	return lastWord(glance.SkipBack(text)), true
+	return glance.LastWord(glance.SkipBack(text)), true
 }
 
 // defined reports whether the word is the name of a def or class.
 func (o occurrence) defined() bool {
-	keyword := lastWord(strings.TrimRight(o.lineBefore(), blank))
+	keyword := glance.LastWord(strings.TrimRight(o.lineBefore(), blank))
 	return keyword == "def" || keyword == "class"
 }
 
@@ -124,8 +99,8 @@ func (o occurrence) mayChange() bool {
 
 // alias gives the a of `word as a`.
 func (o occurrence) alias() string {
-	if after := o.after(); firstWord(after) == "as" {
-		return firstWord(strings.TrimLeft(after[len("as"):], blank))
+	if after := o.after(); glance.FirstWord(after) == "as" {
+		return glance.FirstWord(strings.TrimLeft(after[len("as"):], blank))
 	}
 	return ""
 }
@@ -149,14 +124,14 @@ func (o occurrence) assigned() bool {
 func (o occurrence) chain() (members []string, end occurrence) {
 	text := o.file.Text[:min(len(o.file.Text), o.end+maxLookBack)]
 	for o.end < len(text) {
-		if next := glance.Skip(text[o.end:]); strings.HasPrefix(next, ".") && firstWord(next[1:]) != "" {
+		if next := glance.Skip(text[o.end:]); strings.HasPrefix(next, ".") && glance.FirstWord(next[1:]) != "" {
 			o.end = len(text) - len(next)
 		} else if next := strings.TrimLeft(text[o.end:], " "); strings.HasPrefix(next, "[") {
 			o.end = len(text) - len(next)
 		}
 		switch text[o.end] {
 		case '.':
-			members = append(members, firstWord(text[o.end+1:]))
+			members = append(members, glance.FirstWord(text[o.end+1:]))
 			o.end += 1 + len(members[len(members)-1])
 		case '[':
 			members = append(members, "")
@@ -184,15 +159,15 @@ func (o occurrence) mayBeCalled() bool {
 	_, isBase := o.classHeader()
 	subscripted, _ := strings.CutSuffix(before, "[")
 	return !isBase && !strings.Contains(before, "isinstance(") && !strings.Contains(before, "->") &&
-		(subscripted == before || lastWord(subscripted) == "") && !strings.HasSuffix(before, "except ") && !strings.HasSuffix(before, "super(")
+		(subscripted == before || glance.LastWord(subscripted) == "") && !strings.HasSuffix(before, "except ") && !strings.HasSuffix(before, "super(")
 }
 
 // annotates reports whether the word is plainly a return annotation, or the whole annotation of a parameter.
 func (o occurrence) annotates() bool {
 	before, after := strings.TrimRight(o.lineBefore(), " "), o.after()
 	name, colon := strings.CutSuffix(before, ":")
-	return strings.HasSuffix(before, "->") || colon && lastWord(name) != "" && after != "" && strings.Contains(",)=|", after[:1]) &&
-		!strings.Contains(before, "{") && !strings.Contains(before, "lambda") && lastWord(name) == strings.ToLower(lastWord(name)) && !strings.Contains(name, ".")
+	return strings.HasSuffix(before, "->") || colon && glance.LastWord(name) != "" && after != "" && strings.Contains(",)=|", after[:1]) &&
+		!strings.Contains(before, "{") && !strings.Contains(before, "lambda") && glance.LastWord(name) == strings.ToLower(glance.LastWord(name)) && !strings.Contains(name, ".")
 }
 
 // inImport reports whether the word may follow `import` in an import statement.
@@ -225,7 +200,7 @@ func (o occurrence) importHead() (string, bool) {
 			if start > 1 && text[start-2] == '\\' {
 				return text[strings.LastIndexByte(text[:start-1], '\n')+1 : start+keyword], true
 			}
-			return line[:keyword], !strings.Contains(line[keyword:], ")") && lastWord(line[:keyword]) == ""
+			return line[:keyword], !strings.Contains(line[keyword:], ")") && glance.LastWord(line[:keyword]) == ""
 		}
 		if start == 0 || strings.ContainsAny(line, "():=\"'[") && strings.TrimSpace(line) != "(" {
 			return "", false
