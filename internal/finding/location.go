@@ -36,7 +36,10 @@ func (l Location) Compare(other Location) int {
 
 // Text returns the part of Lines that the location covers.
 func (l Location) Text() string {
-	lastLine := strings.LastIndexByte(l.Lines, '\n') + 1
+	lastLine := 0
+	if strings.Contains(l.Lines, "\n") { // far quicker than the search from the end
+		lastLine = strings.LastIndexByte(l.Lines, '\n') + 1
+	}
 	start := ColumnOffset(l.Lines, l.Start.Column)
 	end := lastLine + ColumnOffset(l.Lines[lastLine:], l.End.Column)
 	return l.Lines[start:max(start, end)]

@@ -118,7 +118,7 @@ func (p *Program) identify(call *Call, t *Thing) {
 	case Function:
 		call.Func, call.Self, call.Facts = t.Scope, t.Self, p.ownFacts(t.Scope)
 		switch {
-		case method == t.Scope.Name && call.Receiver.Op == ir.OpCall && LastName(call.Receiver) == "super":
+		case call.Receiver != nil && method == t.Scope.Name && call.Receiver.Op == ir.OpCall && LastName(call.Receiver) == "super":
 			if self := selfOf(callee.Scope); self != nil {
 				call.Receiver = self.Value
 			}

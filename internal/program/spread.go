@@ -70,7 +70,10 @@ func (s *spreader) move(c carrier, to ...*ir.Value) {
 			continue
 		}
 		if s.moves <= 0 || next.boxed > maxBoxes {
-			s.found.Lost = append(s.found.Lost, v)
+			// A library that is passed around says little of what lies deep inside it.
+			if !strings.Contains(c.pending, ".") {
+				s.found.Lost = append(s.found.Lost, v)
+			}
 			break
 		}
 		s.seen[next] = true
