@@ -48,7 +48,7 @@ func (s *search) anyCaller(n *node) {
 	}
 	framework := len(s.prog.Entrances(param.Func)) > 0
 	for _, entrance := range s.prog.Entrances(param.Func) {
-		if entrance.Feeds(param) {
+		if s.prog.Feeds(entrance, param, n.path.first()) {
 			s.source(n, entrance.Source)
 			called = true
 		}

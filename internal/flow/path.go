@@ -57,6 +57,14 @@ func (p *path) strip(steps ...program.Step) (rest *path, ok bool) {
 	return p, true
 }
 
+// first gives the path's first step, which for the whole value is any item.
+func (p *path) first() program.Step {
+	if p == nil {
+		return program.AnyItem
+	}
+	return p.step
+}
+
 // files keeps only the steps from a folder to a file, which survive any rewriting of the folder's name.
 func (p *path) files() *path {
 	for p != nil && !p.step.IsFile() {

@@ -32,6 +32,7 @@ func (r *fileReader) source(node ast.Node) {
 		"into":       r.operandInto(&s.Into),
 		"handler":    r.operandInto(&s.Function),
 		"parameters": r.operandsInto(&s.Parameters),
+		"inputs":     r.operandInto(&s.Inputs),
 		"skip":       r.wordsInto(&s.Skip),
 		"endpoint":   r.flagInto(&s.Endpoint),
 		"revision":   r.operandInto(&s.Revision),

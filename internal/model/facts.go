@@ -76,6 +76,7 @@ type Source struct {
 	Into       Operand       // the argument that is filled, or that names the file or folder written
 	Function   Operand       // for OnRegister; argument 0 unless given
 	Parameters []Operand     // none means all but self; positions do not count self
+	Inputs     Operand       // for OnRegister: a list whose items feed the parameters in turn
 	Skip       []string      // a parameter whose annotation or default mentions one of these words is supplied by the framework
 	Endpoint   bool          // the function handles requests; the registering call's first string is its route
 	Revision   Operand       // of a download: the argument that can pin a commit or digest

@@ -55,7 +55,7 @@ func (p *Program) arrivalAt(at occurrence) *ir.Value {
 			continue
 		}
 		for _, entrance := range p.Entrances(fn) {
-			if entrance.Feeds(param) {
+			if p.Feeds(entrance, param, AnyItem) {
 				return param.Value
 			}
 		}

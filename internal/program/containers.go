@@ -74,6 +74,11 @@ func (p *Program) Items(display *ir.Value, frame *Call, step Step) []Supply {
 			return []Supply{{Derived: true}}
 		}
 		return frame.Extras(display.Param, step)
+	case ir.OpCall: // dict(key=value)
+		if step == Element {
+			return []Supply{{Derived: true}}
+		}
+		return everything(arguments(display.Args), 0, func(keyword string) bool { return Item(keyword).Overlaps(step) })
 	case ir.OpDict:
 		return p.dictItems(display, frame, step)
 	}

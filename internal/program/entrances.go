@@ -95,9 +95,9 @@ func (p *Program) ClassNames(class *ir.Scope) []string {
 	return append(names, p.LibraryBases(class)...)
 }
 
-// Feeds reports whether the outside data arrives in that parameter.
-func (e Entrance) Feeds(param *ir.Param) bool {
-	if IsSelf(param) || mentionsAny(param.Annotation, e.Source.Skip) || mentionsAny(param.Default, e.Source.Skip) {
+// Feeds reports whether the outside data arrives in that parameter. For *args, item may say in which of them.
+func (p *Program) Feeds(e Entrance, param *ir.Param, item Step) bool {
+	if IsSelf(param) || mentionsAny(param.Annotation, e.Source.Skip) || mentionsAny(param.Default, e.Source.Skip) || p.hasSkippedInput(e, param, item) {
 		return false
 	}
 	position := param.Index
@@ -107,6 +107,45 @@ func (e Entrance) Feeds(param *ir.Param) bool {
 	return len(e.Source.Parameters) == 0 || slices.ContainsFunc(e.Source.Parameters, func(operand model.Operand) bool {
 		return operand.Keyword == param.Name || operand.Position == position || operand.Rest && position > operand.Position
 	})
+}
+
+// hasSkippedInput reports whether the registration feeds a parameter from a kind of input that its model skips.
+func (p *Program) hasSkippedInput(e Entrance, param *ir.Param, item Step) bool {
+	position, known := 0, param.Kind < ir.VarArgs
+	if param.Kind == ir.VarArgs {
+		position, known = item.Index()
+	}
+	if e.Handoff == nil || e.Source.Inputs.Role == 0 || !known {
+		return false
+	}
+	for _, earlier := range param.Func.Body().Params[:param.Index+1] {
+		injected := slices.ContainsFunc(p.declared(earlier.Annotation), func(t *Thing) bool {
+			return t.Kind == Library && !strings.HasPrefix(t.Name, "builtins.")
+		})
+		switch {
+		case earlier == param && injected:
+			return false
+		case earlier != param && !injected && !IsSelf(earlier):
+			position++
+		}
+	}
+	lists, _ := p.Operand(e.Handoff.Call, e.Source.Inputs)
+	inputs := p.each(p.supplied(lists, e.Handoff.Call.Caller, 0), func(list *Thing) Things { return p.itemAt(list, position) })
+	return len(inputs) > 0 && !slices.ContainsFunc(inputs, func(t *Thing) bool {
+		return t.Kind != Library || !slices.Contains(e.Source.Skip, glance.LastWord(t.Name))
+	})
+}
+
+// itemAt gives one item of a list, looking inside a leading splat where that reaches so far.
+func (p *Program) itemAt(list *Thing, position int) Things {
+	if list.Kind == Container {
+		if items := p.Items(list.Site, list.Frame, Position(position)); len(items) > 0 {
+			if first := p.supplied(items[:1], list.Frame, 0); len(first) > 0 {
+				return first
+			}
+		}
+	}
+	return p.unknown()
 }
 
 func mentionsAny(v *ir.Value, wanted []string) bool {

@@ -274,7 +274,7 @@ func builtinType(t *Thing) string {
 		return "builtins.bytes"
 	case t.Kind == Constant:
 		return "builtins.int"
-	case t.Kind == Mapping || t.Kind == Container && (t.Site.Op == ir.OpDict || t.Site.Op == ir.OpParam && t.Site.Param.Kind == ir.VarKeywords):
+	case t.Kind == Mapping || t.Kind == Container && (t.Site.Op == ir.OpDict || t.Site.Op == ir.OpCall || t.Site.Op == ir.OpParam && t.Site.Param.Kind == ir.VarKeywords):
 		return "builtins.dict"
 	}
 	return "builtins.list"

@@ -155,6 +155,10 @@ func (p *Program) reflected(call *Call, reach int) (Things, bool) {
 		}), true
 	case "builtins.type":
 		return p.each(p.eval(first, call.Caller, reach), p.classOf), true
+	case "builtins.dict":
+		if len(call.Args) > 0 && call.Via == nil && !slices.ContainsFunc(call.Args, func(arg Argument) bool { return arg.Kind != ir.Keyword }) {
+			return p.only(Thing{Kind: Container, Site: call.Site, Frame: call.Caller}), true
+		}
 	case "builtins.staticmethod":
 		return p.eval(first, call.Caller, reach), true
 	case "builtins.getattr":

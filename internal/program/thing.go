@@ -20,7 +20,7 @@ const (
 	Function              // Scope; Self when it is bound; Frame is the call that made a closure
 	Instance              // of the class Scope, made at Site; without Site, of any subclass too
 	Library               // Name; Called marks what calling Name gives, and Site is the last call
-	Container             // the display Site
+	Container             // the display, or call of dict with keywords, Site
 	Generator             // what calling the generator function Scope gives, in Frame
 	Partial               // Self, with the arguments that Site binds through Callback
 	Super                 // Self, seen from the class after Scope

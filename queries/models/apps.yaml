@@ -5,13 +5,15 @@ sources:
   - registered-by: gradio.**.{click, change, submit, upload, input, select, blur, release, like, then, success, load, tick},
       gradio.{Interface, ChatInterface}
     handler: arg(0, fn)
-    skip: Progress
+    inputs: arg(1, inputs)
+    skip: Progress, State # a State never leaves the server
     origin: network
     what: &gradio a value sent by the browser to a Gradio app
     endpoint: true
   - registered-by: gradio.on
     handler: arg(1, fn)
-    skip: Progress
+    inputs: arg(2, inputs)
+    skip: Progress, State
     origin: network
     what: *gradio
     endpoint: true
