@@ -154,7 +154,9 @@ func (s *search) constructed(n *node, call *program.Call) {
 		if call.Func != nil && len(call.Func.Body().Params) > 0 {
 			s.effectsOn(n, call, call.Func.Body().Params[0])
 		}
-		if escapes(call.Site) || call.Func == nil || s.prog.FileOf(call.Class).Holds("setter") {
+		// A generated constructor may run hooks such as __post_init__.
+		generated := call.Func == nil && (len(s.prog.DeclaredFields(call.Class)) > 0 || len(s.prog.LibraryBases(call.Class)) > 0)
+		if escapes(call.Site) || generated || slices.ContainsFunc(s.prog.Ancestors(call.Class), hasSetter) {
 			s.fields(n.again().guessed(fairGuess), call.Self, false)
 		} else {
 			s.classDefaults(n, call.Self)
@@ -172,6 +174,10 @@ func (s *search) constructed(n *node, call *program.Call) {
 			s.hit(n, finding.Unknown, "a new "+quote(call.Class.Name))
 		}
 	}
+}
+
+func hasSetter(class *ir.Scope) bool {
+	return slices.ContainsFunc(class.Children, func(method *ir.Scope) bool { return program.KindOf(method) == program.Setter })
 }
 
 // declaredField follows the argument that a generated constructor puts in a field.

@@ -125,7 +125,8 @@ func (s *search) follow(n *node) {
 	if v == nil || !s.prog.Live(v.Region) {
 		return
 	}
-	if n.frame != nil && n.frame.Func != v.Scope {
+	// A nested function shares its outer one's activation, but not its callers.
+	if n.frame != nil && n.frame.Func != v.Scope && (v.Op == ir.OpParam || !encloses(n.frame.Func, v.Scope)) {
 		if n.entry != nil && v.Scope.Kind == ir.Function && encloses(v.Scope, n.frame.Func) && encloses(v.Scope, n.frame.Site.Scope) {
 			s.leave(n) // a closure's variable belongs to the activation that called it
 			return
