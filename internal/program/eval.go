@@ -195,7 +195,7 @@ func (p *Program) evalParam(param *ir.Param, frame *Call, reach int) Things {
 		things = p.union(things, p.eval(param.Default, nil, 0))
 	}
 	if reach == 0 {
-		return p.union(things, p.only(Thing{Kind: Unasked}))
+		return p.union(things, p.vague[Unasked])
 	}
 	var callers []*Call
 	if p.CallerSites(param.Func) <= maxTypingCallers {

@@ -16,10 +16,11 @@ import (
 	"github.com/thawcheck/thawcheck/internal/source"
 )
 
-// Cache keeps lowered files between scans of one project.
+// Cache keeps lowered files between scans of one project. It serves one Program at a time.
 type Cache struct {
 	lowered map[*source.File]*ir.File
 	words   map[wordKey][]occurrence
+	answers map[question]*answer // only its room is kept
 }
 
 // Program is one version of a project.
@@ -32,6 +33,8 @@ type Program struct {
 	sources  map[*ir.File]*source.File
 	modules  moduleIndex
 	things   map[Thing]Things
+	vague    [Unasked + 1]Things // by kind
+	sinks    []*model.Sink
 	lastRead *ir.File
 	memos
 }
@@ -66,7 +69,7 @@ func New(project *source.Project, versions *manifest.Index, models *model.Set, c
 		cache = &Cache{}
 	}
 	if cache.lowered == nil {
-		*cache = Cache{map[*source.File]*ir.File{}, map[wordKey][]occurrence{}}
+		*cache = Cache{map[*source.File]*ir.File{}, map[wordKey][]occurrence{}, map[question]*answer{}}
 	}
 	maps.DeleteFunc(cache.words, func(key wordKey, _ []occurrence) bool { return project.File(key.file.Path) != key.file })
 	p := &Program{
@@ -82,14 +85,24 @@ func New(project *source.Project, versions *manifest.Index, models *model.Set, c
 			delete(cache.lowered, file)
 		}
 	}
+	p.vague = [...]Things{p.only(Thing{Kind: Unknown}), p.only(Thing{Kind: Unasked})}
 	p.Forget()
 	return p
 }
 
+// Sinks lists the sinks of the libraries that the project names. The slice is shared.
+func (p *Program) Sinks() []*model.Sink {
+	if p.sinks == nil {
+		p.sinks = p.Models.Sinks(p.Present)
+	}
+	return p.sinks
+}
+
 // Forget drops every memoized answer. After a panic, some may be half-finished.
 func (p *Program) Forget() {
+	clear(p.cache.answers)
 	p.memos = memos{
-		solver:       solver{answers: map[question]*answer{}},
+		solver:       solver{answers: p.cache.answers},
 		calls:        map[callKey]*Call{},
 		classes:      map[*ir.Scope]*class{},
 		globals:      map[globalKey][]*ir.Value{},

@@ -19,7 +19,7 @@ func (p *Program) evalCall(site *ir.Value, frame *Call, reach int) Things {
 	}
 	var things Things
 	if p.eval(site.X, frame, reach).Has(Unasked) {
-		things = p.only(Thing{Kind: Unasked})
+		things = p.vague[Unasked]
 	}
 	for _, call := range p.callsAt(site, frame, reach) {
 		if call.Via == nil || call.Via.To.Role == model.Result && len(call.Via.To.Path) == 0 {

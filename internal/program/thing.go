@@ -105,7 +105,7 @@ func (p *Program) each(things Things, step func(*Thing) Things) Things {
 	var all Things
 	for _, t := range things {
 		if t.Vague() {
-			all = p.union(all, p.only(*t))
+			all = p.union(all, p.vague[t.Kind])
 		} else {
 			all = p.union(all, step(t))
 		}
@@ -127,7 +127,7 @@ func (p *Program) only(t Thing) Things {
 	return set
 }
 
-func (p *Program) unknown() Things { return p.only(Thing{Kind: Unknown}) }
+func (p *Program) unknown() Things { return p.vague[Unknown] }
 
 func (p *Program) constant(kind ir.ConstKind, text string) Things {
 	return p.only(Thing{Kind: Constant, Const: kind, Name: text})

@@ -28,7 +28,7 @@ func Find(in *pass.Input, kind model.SinkKind) []Site { return Sites(in, OfKind(
 
 // OfKind lists the sinks of one kind whose libraries the project names.
 func OfKind(in *pass.Input, kind model.SinkKind) []*model.Sink {
-	return slices.DeleteFunc(in.Models.Sinks(in.Program.Present), func(sink *model.Sink) bool { return sink.Kind != kind })
+	return slices.DeleteFunc(slices.Clone(in.Program.Sinks()), func(sink *model.Sink) bool { return sink.Kind != kind })
 }
 
 // Sites is Find for the given sinks.
