@@ -105,7 +105,7 @@ func (s *search) literalPath(n *node) {
 		return
 	}
 	text := n.value.Name
-	if scheme, _, found := strings.Cut(text, "://"); found && scheme != "file" && scheme != "" && !strings.ContainsAny(scheme, " /.") {
+	if scheme, _, found := strings.Cut(text, "://"); found && slices.Contains(remoteSchemes, strings.ToLower(scheme)) {
 		s.record(n, &Witness{Origin: finding.Download, What: "a file fetched from a URL"})
 		return
 	}
@@ -121,6 +121,9 @@ func (s *search) literalPath(n *node) {
 		s.spelledAlike(n, strings.TrimRight(folder, "/"), s.prepend(n.path, program.Step("/"+name)))
 	}
 }
+
+// remoteSchemes are those that loaders fetch. Any other is the program's own notation.
+var remoteSchemes = []string{"http", "https", "ftp", "ftps", "sftp", "s3", "s3a", "gs", "gcs", "az", "abfs", "abfss", "oss", "hdfs", "hf", "kaggle"}
 
 var sharedFolders = []string{"/tmp", "/var/tmp", "tmp"}
 

@@ -115,8 +115,11 @@ func (p *Program) hasSkippedInput(e Entrance, param *ir.Param, item Step) bool {
 	if param.Kind == ir.VarArgs {
 		position, known = item.Index()
 	}
-	if e.Handoff == nil || e.Source.Inputs.Role == 0 || !known {
+	if e.Handoff == nil || e.Source.Inputs.Role == 0 {
 		return false
+	}
+	if !known {
+		return param.Kind == ir.VarKeywords // inputs are passed by position
 	}
 	for _, earlier := range param.Func.Body().Params[:param.Index+1] {
 		injected := slices.ContainsFunc(p.declared(earlier.Annotation), func(t *Thing) bool {
