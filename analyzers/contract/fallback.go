@@ -49,7 +49,12 @@ func (a *audit) fallback(site sink.Site) {
 		return
 	}
 	op := sink.Operation{Rule: decoderFallbackRule, At: site.At, Name: site.Name(), Step: "decoded by `" + site.Name() + "`"}
-	findings := op.Candidates(a.Input, a.witnesses(site), func(w *flow.Witness) (finding.Level, string) {
+	// The error rests on no source, so it need not name a doubtful one.
+	witnesses := slices.DeleteFunc(slices.Clone(a.witnesses(site)), func(w *flow.Witness) bool { return w.Doubtful || w.Origin.Harmless() })
+	if len(witnesses) == 0 {
+		witnesses = a.witnesses(site)
+	}
+	findings := op.Candidates(a.Input, witnesses, func(w *flow.Witness) (finding.Level, string) {
 		if w.Origin.Untrusted() {
 			return finding.Error, fmt.Sprintf("%s %s gets there.", c.describe(), sink.Subject(a.Input, w, site.At))
 		}

@@ -125,6 +125,9 @@ func (s *search) trace() *Trace {
 		}
 		return 1
 	}
+	for _, w := range s.hits {
+		w.Doubtful = w.Doubtful || w.Origin.Untrusted() && w.takesOtherBranch()
+	}
 	solid := slices.ContainsFunc(s.hits, func(w *Witness) bool {
 		return w.Origin.Untrusted() && w.Sure() && w.Guard == nil && w.node.guesses < wildGuess
 	})
