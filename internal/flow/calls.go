@@ -227,11 +227,7 @@ func (s *search) pass(n *node, call *program.Call, pass *model.Pass) {
 	if !ok {
 		return
 	}
-	var supplies []program.Supply
-	for _, from := range pass.From {
-		more, _ := s.prog.Operand(call, from)
-		supplies = append(supplies, more...)
-	}
+	supplies := s.prog.Inputs(call, pass)
 	// Keywords that become items or fields, as in dict(a=x), keep their names.
 	if len(pass.To.Path) == 1 && n.path.inside() {
 		supplies = slices.DeleteFunc(supplies, func(given program.Supply) bool {

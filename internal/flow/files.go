@@ -222,11 +222,7 @@ func (s *search) mentioned(n *node, holder *ir.Value) {
 
 // pathGiven follows what a modelled call does with the path that it is given.
 func (s *search) pathGiven(n *node, call *program.Call, pass *model.Pass) {
-	var supplies []program.Supply
-	for _, from := range pass.From {
-		more, _ := s.prog.Operand(call, from)
-		supplies = append(supplies, more...)
-	}
+	supplies := s.prog.Inputs(call, pass)
 	if len(supplies) == 0 || supplies[0].Value != n.value || len(supplies[0].Path) > 0 || n.path.inside() {
 		return
 	}

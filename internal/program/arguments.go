@@ -200,6 +200,16 @@ func (p *Program) Operand(c *Call, operand model.Operand) (supplies []Supply, ce
 	return supplies, certain
 }
 
+// Inputs lists the parts of a call that a pass takes its data from.
+func (p *Program) Inputs(c *Call, pass *model.Pass) []Supply {
+	var all []Supply
+	for _, from := range pass.From {
+		supplies, _ := p.Operand(c, from)
+		all = append(all, supplies...)
+	}
+	return all
+}
+
 // Selects reports whether an operand of the call is v itself, or lies inside it.
 func (p *Program) Selects(c *Call, operand model.Operand, v *ir.Value) bool {
 	supplies, _ := p.Operand(c, operand)

@@ -78,15 +78,11 @@ func (c *Call) Label() string {
 
 // Calls lists what a call site may run, with the functions that its callee runs for it.
 func (p *Program) Calls(site *ir.Value, frame *Call) []*Call {
-	return p.callsAt(site, frame, p.callReach(site, frame, maxReach))
+	return p.callsAt(site, frame, p.reachFor(site.X, frame, maxReach))
 }
 
 // NearCalls is Calls without the search for callers, for questions that must stay cheap.
 func (p *Program) NearCalls(site *ir.Value, frame *Call) []*Call { return p.callsAt(site, frame, 0) }
-
-func (p *Program) callReach(site *ir.Value, frame *Call, limit int) int {
-	return p.reachFor(site.X, frame, limit)
-}
 
 func (p *Program) callsAt(site *ir.Value, frame *Call, reach int) []*Call {
 	frame = frame.For(site.Scope)

@@ -102,10 +102,7 @@ func (p *Program) handedOn(call *Call, reach int) (things Things, ok bool) {
 	for _, pass := range call.Facts.Passes {
 		if pass.Kind == model.Keeps && ToResult(pass) && len(pass.To.Path) == 0 {
 			things = p.union(things, p.kept(call, pass, nil, reach))
-			ok = ok || slices.ContainsFunc(pass.From, func(from model.Operand) bool {
-				supplies, _ := p.Operand(call, from)
-				return len(supplies) > 0
-			})
+			ok = ok || len(p.Inputs(call, pass)) > 0
 		}
 	}
 	return things, ok
